@@ -83,11 +83,20 @@ function(cosmos_embed target)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 endfunction()
 
-# cosmos_test(NAME libs...) builds the current folder as the doctest suite test_NAME.
+# cosmos_test(NAME libs... [NEEDS things...]) builds the current folder as the doctest suite
+# test_NAME. The cases of `doctest::test_suite("needs THING")` are the test NAME-THING, which CTest
+# reports as skipped if doctest skipped them.
 function(cosmos_test name)
+  cmake_parse_arguments(arg "" "" NEEDS ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(test_${name} ${sources})
-  target_link_libraries(test_${name} PRIVATE cosmos_test_main ${ARGN})
+  target_link_libraries(test_${name} PRIVATE cosmos_test_main ${arg_UNPARSED_ARGUMENTS})
   cosmos_configure(test_${name})
-  add_test(NAME ${name} COMMAND test_${name})
+  set(apart "")
+  foreach(thing IN LISTS arg_NEEDS)
+    add_test(NAME ${name}-${thing} COMMAND test_${name} "--test-suite=needs ${thing}")
+    set_tests_properties(${name}-${thing} PROPERTIES SKIP_REGULAR_EXPRESSION "test cases: +0 ")
+    set(apart "--test-suite-exclude=needs *")
+  endforeach()
+  add_test(NAME ${name} COMMAND test_${name} ${apart})
 endfunction()

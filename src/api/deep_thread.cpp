@@ -6,8 +6,10 @@
 
 namespace cosmos::api {
 
-DeepThread::DeepThread(std::size_t stack_size, std::function<void()> work)
-    : work_(std::move(work)) {
+DeepThread::DeepThread(const Limits& limits, std::function<void()> work) : work_(std::move(work)) {
+  constexpr std::size_t base = std::size_t{16} << 20;
+  constexpr std::size_t per_level = std::size_t{16} << 10;
+  const std::size_t stack_size = base + per_level * static_cast<std::size_t>(limits.nesting);
   const auto start = [](void* self) -> void* {
     static_cast<DeepThread*>(self)->work_();
     return nullptr;

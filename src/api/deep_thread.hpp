@@ -1,17 +1,18 @@
-// A thread with a stack of a chosen size, which std::thread cannot be given.
+// A thread whose stack lets input reach the limit on nesting. std::thread cannot be given one.
 #pragma once
 
 #include <pthread.h>
 
-#include <cstddef>
 #include <functional>
+
+#include "core/limits.hpp"
 
 namespace cosmos::api {
 
 class DeepThread {
  public:
   /// `work` must not throw. Throws Error if there is no memory for the stack.
-  DeepThread(std::size_t stack_size, std::function<void()> work);
+  DeepThread(const Limits& limits, std::function<void()> work);
   DeepThread(const DeepThread&) = delete;
   DeepThread& operator=(const DeepThread&) = delete;
   ~DeepThread() = default;

@@ -57,7 +57,16 @@ struct PropertyRequest {
   [[nodiscard]] bool has_automaton_file() const { return !path.empty() && !has_pctl_file(); }
   [[nodiscard]] bool has_automaton() const { return has_automaton_file() || generated.index() > 0; }
   [[nodiscard]] bool has_pctl() const { return has_pctl_file() || !pctl.empty(); }
+  [[nodiscard]] bool is_empty() const { return !has_automaton() && !has_pctl(); }
+  [[nodiscard]] bool is_steady() const { return std::holds_alternative<Steady>(generated); }
+  [[nodiscard]] bool loops() const {
+    return std::holds_alternative<TimedLoop>(generated) ||
+           std::holds_alternative<FiringLoop>(generated);
+  }
 };
+
+/// Throws Error for a part that would be passed over, for want of another.
+void require_coherent(const PropertyRequest& request);
 
 /// What to write of the state space. An empty path asks for nothing.
 struct SpaceFiles {

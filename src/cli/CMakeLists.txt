@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
 find_library(COSMOS_LIBEDIT edit REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(cosmos ${sources})
 cosmos_configure(cosmos)
 target_include_directories(cosmos PRIVATE ..)

@@ -9,8 +9,9 @@
 #include <filesystem>
 #include <memory>
 
-#include "cli/job.hpp"
-#include "cli/progress_bar.hpp"
+#include "api/run/run.hpp"
+#include "cli/run/run_job.hpp"
+#include "cli/terminal/standard_error.hpp"
 
 namespace cosmos::cli {
 namespace {
@@ -73,7 +74,7 @@ int lead_job(Options options, sim::Leader& leader, Interruption& interruption) {
   const std::unique_ptr<sim::Leader, decltype(stop_relaying)> relaying(&leader, stop_relaying);
   leader.greet(digest_of_input(options), options.settings.threads);
   options.settings.ranks = &leader;
-  const int status = do_job(options, interruption);
+  const int status = do_run_job(options, interruption);
   if (options.verbosity >= 3) print_to_stderr(leader.account() + '\n');
   return interruption.requested ? signalled + SIGINT : status;
 }
@@ -82,7 +83,7 @@ int follow_job(const Options& options, sim::Follower& follower) {
   follower.greet(digest_of_input(options), options.settings.threads);
   api::Settings settings = options.settings;
   if (options.task != Task::answer) return answered;
-  if (!options.simulates || (settings.use_exact && !settings.use_simulation)) return answered;
+  if (!options.answers || (settings.use_exact && !settings.use_simulation)) return answered;
   settings.ranks = &follower;
   settings.interrupt = &follower.is_behind();
   settings.time_limit.reset();

@@ -1,18 +1,21 @@
 // The program: parses the command line, has the job supervised, and turns faults into statuses.
 #include <fmt/core.h>
+#include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <new>
 #include <stdexcept>
 
-#include "cli/check_job.hpp"
-#include "cli/explain_job.hpp"
-#include "cli/explore_job.hpp"
-#include "cli/job.hpp"
+#include "cli/check/check_job.hpp"
+#include "cli/explain/explain_job.hpp"
+#include "cli/explore/explore_job.hpp"
 #include "cli/launch.hpp"
-#include "cli/line_editor.hpp"
-#include "cli/progress_bar.hpp"
+#include "cli/options/output_paths.hpp"
+#include "cli/run/run_job.hpp"
+#include "cli/terminal/line_editor.hpp"
+#include "cli/terminal/standard_error.hpp"
 #include "report/output_file.hpp"
 
 namespace cosmos::cli {
@@ -46,7 +49,7 @@ int do_task(const Options& options, sim::Leader* leader, Interruption& interrupt
   if (options.task == Task::explore) return do_explore_job(options, interruption);
   if (options.task == Task::explain) return do_explain_job(options);
   return leader != nullptr ? lead_job(options, *leader, interruption)
-                           : do_job(options, interruption);
+                           : do_run_job(options, interruption);
 }
 
 int run_command(const std::vector<std::string>& arguments, sim::Leader* leader = nullptr) {
@@ -66,7 +69,10 @@ int run_command(const std::vector<std::string>& arguments, sim::Leader* leader =
     for (const std::string& path : output_paths(options)) report::OutputFile::discard_draft(path);
     print_to_stderr("\ninterrupted, with no results to show\n");
   };
-  return supervise(api::stack_needed(options.request.limits), work, abandon);
+  const auto linger = [] {
+    print_to_stderr("\ninterrupted; winding up for the results so far. Ctrl-C gives them up\n");
+  };
+  return supervise(options.request.limits, work, {abandon, linger});
 }
 
 /// Rank 0 speaks for all and gives the exit status, so this waits until it is dismissed.
@@ -85,7 +91,7 @@ int follow_command(const std::vector<std::string>& arguments, sim::Post& post) {
       follower.relay_interrupts_from(interruption.requested);
       return until_dismissed([&] { return follow_job(options, follower); });
     };
-    return supervise(api::stack_needed(options.request.limits), work, [] {});
+    return supervise(options.request.limits, work, {});
   });
 }
 
@@ -97,11 +103,29 @@ int run_as_launched(const std::vector<std::string>& arguments) {
   return status_of([&] { return run_command(arguments, &leader); });
 }
 
+/// LLVM and the C++ runtime abort where an allocation fails and they cannot throw. The thread's
+/// errno still tells why. Any other abort goes on.
+void report_lack_of_memory(int /*signal*/) {
+  if (errno != ENOMEM) {
+    static_cast<void>(std::signal(SIGABRT, SIG_DFL));
+    static_cast<void>(std::raise(SIGABRT));
+    return;
+  }
+  constexpr std::string_view text = "error: out of memory\n";
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
+  std::_Exit(faulted);
+}
+
+void set_signal_actions() {
+  // A closed pipe and a cap on file size then make a write fail, with a message.
+  for (const int number : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(number, SIG_IGN));
+  static_cast<void>(std::signal(SIGABRT, report_lack_of_memory));
+}
+
 }  // namespace
 }  // namespace cosmos::cli
 
 int main(int argc, char** argv) {
-  // A closed pipe and a cap on file size then make a write fail, with a message.
-  for (const int number : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(number, SIG_IGN));
+  cosmos::cli::set_signal_actions();
   return cosmos::cli::status_of([&] { return cosmos::cli::run_as_launched({argv, argv + argc}); });
 }

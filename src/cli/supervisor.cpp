@@ -2,12 +2,13 @@
 
 #include <pthread.h>
 
+#include <cerrno>
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
 
 #include "api/deep_thread.hpp"
-#include "cli/options.hpp"
+#include "cli/options/options.hpp"
 
 namespace cosmos::cli {
 namespace {
@@ -17,9 +18,9 @@ constexpr int wake_up = SIGURG;
 
 }  // namespace
 
-int supervise(std::size_t stack_size, const std::function<int(Interruption&)>& work,
-              const std::function<void()>& abandon) {
-  // Every thread inherits this mask, so the signals arrive only at sigwait.
+int supervise(const Limits& limits, const std::function<int(Interruption&)>& work,
+              const Reactions& reactions) {
+  // Every thread inherits this mask, so the signals arrive only where we wait for them.
   sigset_t signals;
   sigemptyset(&signals);
   for (const int number : {SIGINT, SIGTERM, wake_up}) sigaddset(&signals, number);
@@ -28,16 +29,23 @@ int supervise(std::size_t stack_size, const std::function<int(Interruption&)>& w
   Interruption interruption;
   int status = 0;
   std::atomic<bool> done = false;
-  const api::DeepThread thread(stack_size, [&, supervisor = pthread_self()] {
+  const api::DeepThread thread(limits, [&, supervisor = pthread_self()] {
     status = work(interruption);
     done = true;
     pthread_kill(supervisor, wake_up);
   });
   int first_signal = 0;
+  bool has_lingered = false;
   std::chrono::steady_clock::time_point insistent_after;
   while (!done) {
-    int number = 0;
-    if (sigwait(&signals, &number) != 0 || number == wake_up) continue;
+    constexpr timespec patience{.tv_sec = 1};
+    const bool is_timed = first_signal != 0 && !has_lingered;
+    const int number = sigtimedwait(&signals, nullptr, is_timed ? &patience : nullptr);
+    if (number < 0 && errno == EAGAIN) {
+      has_lingered = true;
+      reactions.linger();
+    }
+    if (number < 0 || number == wake_up) continue;
     if (number == SIGINT && interruption.ends_a_command_only) {
       interruption.requested = true;
       continue;
@@ -50,7 +58,7 @@ int supervise(std::size_t stack_size, const std::function<int(Interruption&)>& w
       interruption.requested = true;
     }
     if (!interruption.worth_waiting || now > insistent_after) {
-      abandon();
+      reactions.abandon();
       std::_Exit(signalled + first_signal);
     }
   }

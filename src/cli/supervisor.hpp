@@ -2,8 +2,9 @@
 #pragma once
 
 #include <atomic>
-#include <cstddef>
 #include <functional>
+
+#include "core/limits.hpp"
 
 namespace cosmos::cli {
 
@@ -16,10 +17,16 @@ struct Interruption {
   std::atomic<bool> ends_a_command_only = false;
 };
 
+struct Reactions {
+  /// The work is not worth waiting for, or the user insists. The process ends after this call.
+  std::function<void()> abandon = [] {};
+  /// The work is slow to wind up.
+  std::function<void()> linger = [] {};
+};
+
 /// Returns the exit status of `work`, which must not throw, or 128 plus the signal if SIGINT or
-/// SIGTERM came. If the work is not worth waiting for, or the user insists, calls `abandon` and
-/// ends the process at once.
-int supervise(std::size_t stack_size, const std::function<int(Interruption&)>& work,
-              const std::function<void()>& abandon);
+/// SIGTERM came.
+int supervise(const Limits& limits, const std::function<int(Interruption&)>& work,
+              const Reactions& reactions);
 
 }  // namespace cosmos::cli

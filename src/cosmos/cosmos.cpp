@@ -7,8 +7,8 @@
 #include <filesystem>
 
 #include "api/deep_thread.hpp"
-#include "api/model_file.hpp"
-#include "api/run.hpp"
+#include "api/model/model_file.hpp"
+#include "api/run/run.hpp"
 
 namespace cosmos {
 namespace {
@@ -30,13 +30,17 @@ api::Settings settings_for(const Question& question) {
   require_that(question.level > 0 && question.level < 1, "the level must lie between 0 and 1");
   require_that(question.width.value_or(0) >= 0 && std::isfinite(question.width.value_or(0)),
                "the width must be finite and not negative");
+  require_that(question.precision >= api::finest_precision && question.precision < 1,
+               fmt::format("the precision must lie between {} and 1", api::finest_precision));
   require_that(question.time_limit.value_or(1) > 0, "the time limit must be positive");
   require_that(question.njob >= 0 && question.njob <= 4096, "njob must be from 0 to 4096");
   api::Settings settings{.use_exact = question.exact,
                          .use_simulation = question.simulate,
+                         .exact = {.precision = question.precision, .fair = question.fair},
                          .time_limit = question.time_limit,
                          .seed = question.seed,
-                         .threads = question.njob};
+                         .threads = question.njob,
+                         .splits = question.rare};
   settings.precision.width = question.width;
   settings.precision.level = question.level;
   settings.precision.relative = question.relative;
@@ -45,24 +49,26 @@ api::Settings settings_for(const Question& question) {
 }
 
 Answer answer_of(const Result& result, const report::Report& report) {
-  return {.name = result.name,
-          .formula = result.formula,
-          .error = result.error,
-          .value = result.value,
-          .low = result.low,
-          .high = result.high,
-          .holds = result.verdict ? result.verdict->holds : std::nullopt,
-          .exact = result.engine == Engine::exact,
-          .finished = result.error.empty() && !report::is_cut_short(result.stopped, report),
-          .paths = result.paths,
-          .states = result.states,
-          .notes = result.notes};
+  return {
+      .name = result.name,
+      .formula = result.formula,
+      .error = result.error,
+      .value = result.value,
+      .low = result.low,
+      .high = result.high,
+      .holds = result.verdict ? result.verdict->holds : std::nullopt,
+      .exact = result.engine == Engine::exact,
+      .guaranteed = result.error.empty() && (result.engine == Engine::exact || result.guaranteed),
+      .finished = result.error.empty() && !report::is_cut_short(result.stopped, report),
+      .paths = result.paths,
+      .states = result.states,
+      .notes = result.notes};
 }
 
 /// The caller's stack may be too small for nested input.
 void on_deep_stack(const api::Request& request, const std::function<void()>& work) {
   std::exception_ptr thrown;
-  api::DeepThread(api::stack_needed(request.limits), [&] {
+  api::DeepThread(request.limits, [&] {
     try {
       work();
     } catch (...) {
@@ -79,7 +85,7 @@ ModelChecker::ModelChecker(const std::string& path, ConstantValues constants)
   const api::Request request = request_for(path_, constants_);
   on_deep_stack(request, [&] {
     Loading loading = api::first_loading(request);
-    api::ModelFile(request.model, loading).model(loading);
+    api::ModelFile(request.model, loading, {}).model(loading);
   });
 }
 
@@ -92,12 +98,8 @@ Answers ModelChecker::ask(const Question& question) const {
                         .pctl = question.prop,
                         .uniform_start = question.uniform_start,
                         .uniform_choice = question.resolve_uniform};
-  const bool has_automaton = request.properties.has_automaton();
-  require_that(question.hasl.empty() || has_automaton, "HASL formulas need an automaton's file");
-  require_that(
-      api::format_of(path_) != api::Format::explicit_chain || !(has_automaton || question.simulate),
-      "an explicit chain takes PCTL and CSL properties only, and is not simulated");
-  const api::Settings settings = settings_for(question);
+  api::Settings settings = settings_for(question);
+  api::settle(settings, request);
 
   report::Report report;
   on_deep_stack(request, [&] {

@@ -30,6 +30,9 @@ struct Question {
   int njob = 0;
   bool uniform_start = false;
   bool resolve_uniform = false;
+  bool rare = false;
+  double precision = 1e-6;
+  std::optional<bool> fair{};
 };
 
 /// The fields of a result in the JSON output.
@@ -44,6 +47,7 @@ struct Answer {
   double high = 0;
   std::optional<bool> holds;  ///< Of a comparison with a bound, once it is decided.
   bool exact = false;
+  bool guaranteed = false;  ///< The bounds are proved, or the level of the interval is.
   /// False if a cap on paths or time ended the work early.
   bool finished = false;
   std::uint64_t paths = 0;

@@ -10,4 +10,5 @@ cosmos_library(report PUBLIC cosmos_core
 target_include_directories(cosmos_report SYSTEM PRIVATE ${COSMOS_GRAPHVIZ_HEADERS})
 cosmos_embed(cosmos_report html/results.css html/plots.js ${COSMOS_D3})
 cosmos_embed(cosmos_report page.css)
-cosmos_embed(cosmos_report explanation_page.html explanation_page.css explanation_page.js)
+cosmos_embed(cosmos_report explanation/explanation_page.html explanation/explanation_page.css
+             explanation/explanation_page.js)

@@ -15,6 +15,7 @@ struct ClassicContext {
   std::uint64_t batch = 0;
   double cpu_seconds = 0;
   double megabytes = 0;
+  bool names_by_formula = false;  ///< Where there is no name. COSMOS leaves it empty.
 };
 
 /// COSMOS prints 15 decimals on the screen, and 15 significant digits in files.
@@ -25,7 +26,7 @@ void write_result_block(const Report& report, const ClassicContext& context, Dig
                         Sink& out);
 
 /// One line for each result: `name: |< min -[ low < mean > high ]- max >| width=w level=L`.
-void write_classic_summary(const Report& report, Sink& out);
+void write_classic_summary(const Report& report, const ClassicContext& context, Sink& out);
 
 /// The lines that GreatSPN's editor reads.
 void write_greatspn_lines(const Report& report, const ClassicContext& context, Sink& out);

@@ -42,7 +42,10 @@ void write_graph(const Report& report, Sink& out) {
       if (cell == cells.end() || !cell->second->value) {
         out.write(" NaN NaN NaN");
       } else {
-        out.print(" {:g} {:g} {:g}", cell->second->low, *cell->second->value, cell->second->high);
+        constexpr int digits = 6;
+        const Result& result = *cell->second;
+        out.print(" {} {:.{}g} {}", rounded(result.low, digits, Towards::below), *result.value,
+                  digits, rounded(result.high, digits, Towards::above));
       }
     }
   }

@@ -7,16 +7,11 @@
 #include <vector>
 
 #include "core/result.hpp"
+#include "report/table.hpp"
 
 namespace cosmos::report {
 
 using Constants = std::vector<std::pair<std::string, double>>;
-using Row = std::vector<std::string>;
-
-struct Table {
-  std::vector<Row> rows;     ///< The headings come first.
-  std::size_t left_out = 0;  ///< Rows that would follow.
-};
 
 /// A model or an automaton.
 struct Portrait {

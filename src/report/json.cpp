@@ -99,6 +99,7 @@ void write_run(const Run& run, Sink& out) {
 void write_json(const Report& report, Sink& out) {
   out.print(R"({{"seed": {})", report.seed);
   write_texts("warnings", report.warnings, out);
+  if (report.interrupted) out.write(R"(, "interrupted": true)");
   out.print(R"(, "seconds": {{"total": {:.6f}, "compile": {:.6f}, "simulate": {:.6f}}},)",
             report.total_seconds, report.compile_seconds, report.simulation_seconds);
   out.write("\n \"results\": [");

@@ -7,6 +7,23 @@
 #include <cmath>
 
 namespace cosmos::report {
+namespace {
+
+int exponent_of(double x) { return static_cast<int>(std::floor(std::log10(std::abs(x)))); }
+
+/// `text_at(n)` is the text that lies n units from the one nearest to `value`. Each is read back,
+/// since arithmetic on the units would itself be rounded.
+template <typename Text>
+std::string on_side(double value, Towards side, const Text& text_at) {
+  for (const int units : {0, static_cast<int>(side)}) {
+    std::string text = text_at(units);
+    const std::optional<double> read = read_number(text);
+    if (read && (side == Towards::below ? *read <= value : *read >= value)) return text;
+  }
+  return in_full(value);
+}
+
+}  // namespace
 
 std::optional<double> read_number(std::string_view text) {
   double value = 0;
@@ -45,17 +62,25 @@ std::string listed(const Constants& constants) {
   return text;
 }
 
+std::string rounded(double value, int digits, Towards side) {
+  const auto text_of = [digits](double x) { return fmt::format("{:.{}g}", x, digits); };
+  if (!std::isfinite(value) || value == 0) return text_of(value);
+  const double unit = std::pow(10.0, exponent_of(value) + 1 - digits);
+  const double nearest = read_number(text_of(value)).value_or(value);
+  return on_side(value, side, [&](int units) { return text_of(nearest + units * unit); });
+}
+
 RoundedInterval round_to_width(double value, double low, double high) {
   const double width = high - low;
   const double size = std::max(std::abs(low), std::abs(high));
   if (!std::isfinite(width) || width <= std::max(1e-11 * size, 1e-300)) {
     const int digits = std::isfinite(width) ? 12 : 6;
-    const auto plain = [&](double x) {
-      return std::isinf(x) ? in_full(x) : fmt::format("{:.{}g}", x, digits);
+    const auto end = [&](double x, Towards side) {
+      return std::isinf(x) ? in_full(x) : rounded(x, digits, side);
     };
-    return {plain(value), plain(low), plain(high)};
+    return {std::isinf(value) ? in_full(value) : fmt::format("{:.{}g}", value, digits),
+            end(low, Towards::below), end(high, Towards::above)};
   }
-  const auto exponent_of = [](double x) { return static_cast<int>(std::floor(std::log10(x))); };
   const int last = exponent_of(width) - 1;
   const double unit = std::pow(10.0, last);
   const bool scientific = size < 1e-4 || size >= 1e12;
@@ -63,11 +88,12 @@ RoundedInterval round_to_width(double value, double low, double high) {
     const double x = units * unit + 0.0;  // No negative zero.
     if (!scientific) return fmt::format("{:.{}f}", x, std::max(0, -last));
     if (x == 0) return std::string("0");
-    return fmt::format("{:.{}e}", x, std::max(0, exponent_of(std::abs(units))));
+    return fmt::format("{:.{}e}", x, std::max(0, exponent_of(units)));
   };
-  constexpr double slack = 1e-3;  // An end that is round already must not move.
-  return {of_units(std::round(value / unit)), of_units(std::floor(low / unit + slack)),
-          of_units(std::ceil(high / unit - slack))};
+  const auto end = [&](double x, Towards side) {
+    return on_side(x, side, [&](int units) { return of_units(std::round(x / unit) + units); });
+  };
+  return {of_units(std::round(value / unit)), end(low, Towards::below), end(high, Towards::above)};
 }
 
 }  // namespace cosmos::report

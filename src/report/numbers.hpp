@@ -27,6 +27,10 @@ std::string duration(double seconds);
 /// "N=3, T=0.5".
 std::string listed(const Constants& constants);
 
+enum class Towards : std::int8_t { below = -1, above = 1 };
+/// With at most that many significant digits, and never on the other side of `value`.
+std::string rounded(double value, int digits, Towards side);
+
 struct RoundedInterval {
   std::string value, low, high;
 };

@@ -43,6 +43,22 @@ fs::path draft_of(const fs::path& target) {
          fmt::format(".cosmos-{}-{:x}.part", getpid(), fs::hash_value(target.filename()));
 }
 
+std::string path_through_proc(int descriptor) {
+  return fmt::format("/proc/self/fd/{}", descriptor);
+}
+
+/// A file with no name vanishes however the process ends. Some file systems have none.
+int open_draft(const fs::path& draft) {
+  constexpr mode_t usual = 0666;
+  const fs::path folder = draft.has_parent_path() ? draft.parent_path() : ".";
+  const int nameless = open(folder.c_str(), O_WRONLY | O_CLOEXEC | O_TMPFILE, usual);
+  if (nameless >= 0) {
+    if (access(path_through_proc(nameless).c_str(), F_OK) == 0) return nameless;
+    close(nameless);
+  }
+  return open(draft.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, usual);
+}
+
 int open_for_writing(const fs::path& target, const fs::path& draft, const std::string& quoted) {
   if (const auto stream = standard_stream_at(target)) return dup(*stream);
   struct stat old{};
@@ -52,9 +68,8 @@ int open_for_writing(const fs::path& target, const fs::path& draft, const std::s
   // Renaming would get round the protection of a read-only file.
   if (replaces && access(target.c_str(), W_OK) != 0) fail_to_write(quoted, errno);
 
-  const int descriptor = draft.empty()
-                             ? open(target.c_str(), O_WRONLY | O_CLOEXEC)
-                             : open(draft.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
+  const int descriptor =
+      draft.empty() ? open(target.c_str(), O_WRONLY | O_CLOEXEC) : open_draft(draft);
   if (descriptor < 0) fail_to_write(quoted, errno);
   if (replaces && !draft.empty()) fchmod(descriptor, old.st_mode & ACCESSPERMS);
   return descriptor;
@@ -74,13 +89,22 @@ OutputFile::~OutputFile() {
   if (!draft_.empty()) unlink(draft_.c_str());
 }
 
-void OutputFile::commit() {
+void OutputFile::finish() {
   sink_.flush();
   if (draft_.empty()) return;
   // Some file systems report a full disk only when they are synchronised.
-  if (fsync(descriptor_) != 0 || rename(draft_.c_str(), target_.c_str()) != 0) {
+  struct stat file{};
+  if (fsync(descriptor_) != 0 || fstat(descriptor_, &file) != 0) fail_to_write(quoted_path_, errno);
+  if (file.st_nlink == 0 && linkat(AT_FDCWD, path_through_proc(descriptor_).c_str(), AT_FDCWD,
+                                   draft_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
     fail_to_write(quoted_path_, errno);
   }
+}
+
+void OutputFile::commit() {
+  finish();
+  if (draft_.empty()) return;
+  if (rename(draft_.c_str(), target_.c_str()) != 0) fail_to_write(quoted_path_, errno);
   draft_.clear();
 }
 

@@ -19,6 +19,8 @@ class OutputFile {
   ~OutputFile();
 
   Sink& sink() { return sink_; }
+  /// All of `commit` that a full disk can fail, for files that must be replaced together.
+  void finish();
   void commit();
 
   /// Finds out before a long run whether its results could be saved. Leaves nothing behind.

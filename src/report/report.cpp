@@ -3,8 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 namespace cosmos::report {
+
+namespace {
+
+Stop less_complete(Stop one, Stop other) {
+  constexpr std::array falling{Stop::decided, Stop::width, Stop::max_run, Stop::time_limit,
+                               Stop::interrupted};
+  return std::ranges::max(one, other, {},
+                          [&](Stop stop) { return std::ranges::find(falling, stop); });
+}
+
+}  // namespace
 
 Run total_of(const Report& report) {
   Run total{.stopped = Stop::decided, .is_split = std::ranges::all_of(report.runs, &Run::is_split)};
@@ -14,12 +26,22 @@ Run total_of(const Report& report) {
     total.firings += run.firings;
     total.threads = std::max(total.threads, run.threads);
     total.horizon = std::max(total.horizon, run.horizon);
-    if (total.stopped == Stop::decided || total.stopped == Stop::width) {
-      if (run.stopped != Stop::decided) total.stopped = run.stopped;
-    }
+    total.stopped = less_complete(total.stopped, run.stopped);
+  }
+  // The exact engine has no runs.
+  if (std::ranges::count(report.results, Stop::time_limit, &Result::stopped) > 0) {
+    total.stopped = less_complete(total.stopped, Stop::time_limit);
   }
   if (report.interrupted) total.stopped = Stop::interrupted;
   return total;
+}
+
+bool has_used(Engine engine, const Report& report) {
+  return std::ranges::any_of(report.results, [engine](const Result& result) {
+    // Where the model itself failed, one nameless result stands for all properties.
+    const bool is_of_model = !result.error.empty() && result.name.empty() && result.formula.empty();
+    return result.engine == engine && !is_of_model;
+  });
 }
 
 bool has_failed(const Report& report) {

@@ -69,8 +69,11 @@ struct Report {
   double simulation_seconds = 0;
 };
 
-/// The runs added up. It ended as the least complete of them did.
+/// The runs added up. It ended as the least complete of them, or of the exact results, did.
 Run total_of(const Report& report);
+
+/// Whether any property was put to that engine.
+bool has_used(Engine engine, const Report& report);
 
 /// Whether a test failed, or anything gave an error that no test expected.
 bool has_failed(const Report& report);

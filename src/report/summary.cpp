@@ -47,12 +47,14 @@ void add_answer(const Result& result, Row& row) {
     row.emplace_back("error");
     return;
   }
-  std::string answer = "undefined";
+  const bool was_stopped =
+      result.stopped == Stop::time_limit || result.stopped == Stop::interrupted;
+  std::string answer = was_stopped ? "unknown" : "undefined";
   std::string interval;
   if (result.value) {
-    const RoundedInterval rounded = round_to_width(*result.value, result.low, result.high);
-    answer = rounded.value;
-    interval = fmt::format("[{}, {}]", rounded.low, rounded.high);
+    const auto [value, low, high] = round_to_width(*result.value, result.low, result.high);
+    answer = value;
+    interval = fmt::format("[{}, {}]", low, high);
   }
   if (const auto& verdict = result.verdict) {
     if (result.value && result.engine == Engine::simulation) interval += ", estimate " + answer;
@@ -74,9 +76,9 @@ Row leading_cells(const Result& result, const Report& report) {
 Row headings(const Report& report) {
   const std::string interval = fmt::format("{:.10g}% interval", 100 * report.level);
   if (!report.covered.empty()) return {"Property", "Exact", "Estimate", interval, "Covered"};
-  const auto exact = std::ranges::count(report.results, Engine::exact, &Result::engine);
-  if (exact == std::ssize(report.results)) return {"Property", "Value", "Bounds"};
-  return {"Property", "Value", exact > 0 ? "Bounds or " + interval : interval};
+  if (!has_used(Engine::exact, report)) return {"Property", "Value", interval};
+  return {"Property", "Value",
+          has_used(Engine::simulation, report) ? "Bounds or " + interval : "Bounds"};
 }
 
 }  // namespace
@@ -161,13 +163,12 @@ std::string test_counts(const Report& report) {
 }
 
 std::string simulation_ending(const Report& report) {
-  if (report.runs.empty()) {
-    const bool simulated =
-        std::ranges::count(report.results, Engine::simulation, &Result::engine) > 0;
-    return (report.interrupted ? '\n' + ending_of(Stop::interrupted, report) + '\n' : "") +
-           (simulated ? fmt::format("\nSeed {}.\n", report.seed) : "");
-  }
   const Run total = total_of(report);
+  if (report.runs.empty()) {
+    return (is_cut_short(total.stopped, report) ? '\n' + ending_of(total.stopped, report) + '\n'
+                                                : "") +
+           (has_used(Engine::simulation, report) ? fmt::format("\nSeed {}.\n", report.seed) : "");
+  }
   const bool accepts = std::ranges::all_of(
       report.runs, [](const Run& run) { return run.own_automaton && !run.is_split; });
   std::string text =

@@ -1,1 +1,1 @@
-cosmos_test(cli cosmos_test_program)
+cosmos_test(cli cosmos_test_program NEEDS browser)

@@ -120,13 +120,4 @@ TEST_CASE_FIXTURE(Study, "nesting works up to its limit, which an option raises"
   check_covers(results("deep.gspn early.lha --max-nesting 4e4")[0], decayed_by(1));
 }
 
-// A sanitizer reserves more addresses than any cap allows.
-#ifndef __SANITIZE_ADDRESS__
-TEST_CASE_FIXTURE(Study, "running out of memory is reported") {
-  const Outcome outcome = shell("ulimit -v 700000; cosmos net.gspn --sampling 4e6 1 --max-run 9");
-  CHECK(outcome.status == 1);
-  CHECK(holds(outcome.err, "out of memory"));
-}
-#endif
-
 }  // namespace cosmos::testing

@@ -61,8 +61,9 @@ double number_after(const std::string& text, const std::string& mark) {
 
 }  // namespace
 
-TEST_CASE_FIXTURE(Reported,
-                  "a report plots a sweep with its exact values" * doctest::skip(!has_browser())) {
+TEST_CASE_FIXTURE(Reported, "a report plots a sweep with its exact values" *
+                                doctest::test_suite("needs browser") *
+                                doctest::skip(!has_browser())) {
   const json report = seen("net.gspn early.lha --property early --const T=1:3 --exact --simulate");
   const json& figures = report["figures"];
   REQUIRE(figures.size() == 5);  // The sweep, its convergence, a path, the net and the automaton.
@@ -78,7 +79,8 @@ TEST_CASE_FIXTURE(Reported,
   CHECK(holds(report["cells"].dump(), "in 'wait', no edge matches the firing of 'fail' (path "));
 }
 
-TEST_CASE_FIXTURE(Reported, "in a report, names stay text" * doctest::skip(!has_browser())) {
+TEST_CASE_FIXTURE(Reported, "in a report, names stay text" * doctest::test_suite("needs browser") *
+                                doctest::skip(!has_browser())) {
   const std::string place = "</script><img src=x><!--";
   const std::string event = R"(a"b\N&lt;'<b>)";
   const std::string formula = "=1+1<script>";
@@ -112,8 +114,9 @@ TEST_CASE_FIXTURE(Reported, "in a report, names stay text" * doctest::skip(!has_
   CHECK(read("first.csv") == table);
 }
 
-TEST_CASE_FIXTURE(Reported,
-                  "a report plots time series and ranks means" * doctest::skip(!has_browser())) {
+TEST_CASE_FIXTURE(Reported, "a report plots time series and ranks means" *
+                                doctest::test_suite("needs browser") *
+                                doctest::skip(!has_browser())) {
   const json series = seen("net.gspn --sampling 2 0.5")["figures"][0];
   CHECK(holds(series["tip"], "time from 1.5 to 2\n"));
   CHECK(std::abs(number_after(series["tip"], "up: ") - 2 * (decayed_by(2) - decayed_by(1.5))) <

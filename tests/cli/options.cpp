@@ -33,8 +33,16 @@ TEST_CASE_FIXTURE(Study, "a wrong command line says what is wrong") {
   check_refused("net.gspn early.lha -x", 2, "-x");
 }
 
-TEST_CASE_FIXTURE(Study, "what this version lacks is refused by name") {
+TEST_CASE_FIXTURE(Study, "an option that would have no effect is refused, or named") {
   check_refused("net.gspn early.lha --importance 1", 2, "--rare");
+  check_refused("net.gspn early.lha --max-paths 9", 2, "--max-run caps a simulation");
+  check_refused("net.gspn --output r.tra --hasl PROB", 2, "needs an automaton");
+  CHECK(shell("cosmos counterexample unit.sm --prop 'P<1 [ F down=1 ]' --resolve uniform").status ==
+        2);
+  CHECK(holds(shell("cosmos unit.sm --prop 'P=? [ F down=1 ]' --level 0.9 --relative").err,
+              "--level and --relative had no effect"));
+  CHECK(holds(cosmos("net.gspn early.lha --precision 1e-9").err, "--precision had no effect"));
+  CHECK(cosmos("net.gspn --loop 1 --precision 1e-9 --exact").err.empty());
 }
 
 TEST_CASE_FIXTURE(Study, "help keeps the flags of COSMOS out of the way") {

@@ -54,6 +54,16 @@ TEST_CASE_FIXTURE(Study, "every format, as people save it, gives the clean file'
   }
 }
 
+TEST_CASE_FIXTURE(Study, "an explicit chain, as people save it, gives the clean files' result") {
+  for (const std::string name : {"shop.tra", "shop.lab", "shop.sta"}) {
+    write(shouted(name), as_on_windows("# customers\n" + read_file(samples / name)));
+  }
+  const Outcome outcome =
+      shell("cosmos '" + shouted("shop.tra") + R"(' --prop 'P=? [ open U<=2 "closed" ]' --json)");
+  REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
+  check_covers(outcome.results()[0], std::pow(decayed_by(2, 0.5), 2));
+}
+
 TEST_CASE_FIXTURE(Study, "older editors' line ends and accents") {
   write("mac.gspn", replaced("% d\xE9j\xE0 vu\n" + read("net.gspn"), "\n", "\r"));
   CHECK(results("mac.gspn early.lha") == results("net.gspn early.lha"));

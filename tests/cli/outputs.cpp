@@ -1,6 +1,4 @@
-// What is printed and saved, and what happens when saving fails.
-#include <csignal>
-
+// What is printed and saved.
 #include "study.hpp"
 
 namespace cosmos::testing {
@@ -29,11 +27,72 @@ TEST_CASE_FIXTURE(Study, "the summary's digits suit the width, and its ends are 
     const double low = std::stod(line.substr(line.find('[') + 1));
     const double high = std::stod(line.substr(line.find(',') + 1));
     const double width = exact["high"].get<double>() - exact["low"].get<double>();
-    CHECK(low <= exact["low"].get<double>() + 1e-3 * width);
-    CHECK(high >= exact["high"].get<double>() - 1e-3 * width);
+    CHECK(low <= exact["low"].get<double>());
+    CHECK(high >= exact["high"].get<double>());
     CHECK(high - low <= 1.2 * width);
     CHECK(line.size() < 60);
   }
+}
+
+TEST_CASE_FIXTURE(Study, "printed bounds hold the proved ones, however narrow") {
+  const std::string command = "cosmos unit.sm --prop 'P=? [ F<=1 down=1 ]' --const r=1:40";
+  const std::vector<std::string> table =
+      lines_of(shell(command + " --output r.json --output r.res").out);
+  std::vector<std::string> block = lines_of(read("r.res"));
+  std::erase_if(block, [](const std::string& line) { return !holds(line, "interval:"); });
+  const json rows = json::parse(read("r.json"))["results"];
+  REQUIRE(rows.size() == 40);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (const std::string& line : {table.at(i + 1), block.at(i)}) {
+      INFO(line);
+      CHECK(std::stod(line.substr(line.rfind('[') + 1)) <= rows[i]["low"].get<double>());
+      CHECK(std::stod(line.substr(line.rfind(',') + 1)) >= rows[i]["high"].get<double>());
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(Study, "a .res file tells exact values from estimates") {
+  REQUIRE(cosmos("unit.sm --prop 'P=? [ F<=1 down=1 ]' --exact --output r.res").status == 0);
+  const std::string block = read("r.res");
+  CHECK(holds(block, "Engine:\texact\nP=? [ F<=1 down=1 ]:\n"));
+  CHECK(block.find("Engine:") == block.rfind("Engine:"));
+  CHECK(holds(block, "Method:\tExact values with proved bounds; confidence intervals by clopper"));
+}
+
+TEST_CASE_FIXTURE(Study, "every format says that the time ran out, in place of the old results") {
+  write("r.json", "old");
+  const Outcome outcome = shell(
+      "cosmos unit.sm --prop 'P=? [ F<=1 down=1 ]' --time-limit 1e-9 --output r.json "
+      "--output r.csv --output r.res --output r.html");
+  CHECK(outcome.status == 0);
+  CHECK(holds(outcome.out, "Stopped by --time-limit"));
+  CHECK(holds(read("r.html"), "Stopped by --time-limit"));
+  CHECK(holds(read("r.json"), R"("stopped": "time-limit")"));
+  CHECK(holds(read("r.csv"), R"(,time-limit,,,,"not computed within --time-limit",)"));
+  CHECK(holds(read("r.res"), "stopped: time-limit"));
+}
+
+TEST_CASE_FIXTURE(Study, "a sweep that the time limit cut late does not look complete") {
+  write("clock.gspn",
+        "const double r = 1; PlacesList = {p}; Transitions = {(tick, EXPONENTIAL(r), 1, 1);};");
+  const Outcome outcome =
+      cosmos("clock.gspn --loop 1 --const r=1:1e9:2e9 --max-run 99 --time-limit 0.2 --njob 1");
+  CHECK_MESSAGE(holds(outcome.out, "Stopped by --time-limit"), outcome.out);
+}
+
+TEST_CASE_FIXTURE(Study, "a file that is not written, or holds only a part, is named") {
+  CHECK(holds(cosmos("net.gspn early.lha --max-run 0 --output r.csv").err,
+              "'r.csv' was not written"));
+  CHECK(holds(shell("cosmos unit.sm --prop 'P=? [ F down=1 ]' -d data.txt").err,
+              "'data.txt' was not written"));
+  CHECK(holds(cosmos("net.gspn early.lha --prop 'P=? [ F<=1 down=1 ]' -d data.txt").err,
+              "the first of 2 sets of paths"));
+}
+
+TEST_CASE_FIXTURE(Study, "in CSV, a constant does not take the name of another column") {
+  write("level.sm", replaced(decay_prism, " r ", " level "));
+  REQUIRE(cosmos("level.sm --formula 'F down=1' --const level=2 --output r.csv").status == 0);
+  CHECK(read("r.csv").starts_with("\"const level\",name,"));
 }
 
 TEST_CASE_FIXTURE(Study, "JSON has the documented fields") {
@@ -78,95 +137,6 @@ TEST_CASE_FIXTURE(Study, "each --output gets the results, through a link too") {
   CHECK(std::filesystem::is_symlink(path() / "link.JSON"));
   CHECK(shell("stat -c %a kept.json").out == "600\n");
   CHECK(holds(read("r.res"), "Total paths:\t20000\n"));
-}
-
-TEST_CASE_FIXTURE(Study, "an output is checked before the run, and is never an input") {
-  const std::string endless = "net.gspn early.lha --max-run 1e15 ";
-  check_refused(endless + "--output missing/r.json", 1, "cannot write to 'missing/r.json'");
-  REQUIRE(shell("mkdir folder.csv && ln -s early.lha soft.csv && ln net.gspn hard.csv").status ==
-          0);
-  check_refused(endless + "--output folder.csv", 1, "cannot write to 'folder.csv'");
-  for (const char* output : {"--output soft.csv", "--output hard.csv", "-d ./early.lha"}) {
-    check_refused(endless + output, 2, "would overwrite the input");
-  }
-  check_refused("export net.gspn --output net.gspn", 2, "would overwrite the input");
-  check_refused(endless + "--output r.csv --output-raw ./r.csv", 2, "written twice");
-  CHECK(read("net.gspn") == decay_net);
-}
-
-TEST_CASE_FIXTURE(Study, "an old file stays whole when the run or the writing fails") {
-  write("r.json", "old");
-  write("raw.txt", "old");
-  const std::vector<std::string> before = files();
-  CHECK(cosmos("net.gspn early.lha --const r=-1 --output r.json").status == 1);
-
-  // Standard output is a pipe here, to which the cap on file size does not apply.
-  const Outcome capped = shell(
-      "(ulimit -f 1; cosmos net.gspn early.lha --hasl 'PDF(Last(t), 0.1, 0, 1)' --max-run 1e4 "
-      "--output r.json --output-raw raw.txt; echo status $?) | cat");
-  CHECK(holds(capped.err, "cannot write to 'r.json': File too large"));
-  CHECK(holds(capped.err, "cannot write to 'raw.txt': File too large"));
-  CHECK(holds(capped.out, "10,000 paths"));
-  CHECK(holds(capped.out, "status 1"));
-  CHECK(read("r.json") == "old");
-  CHECK(read("raw.txt") == "old");
-  CHECK(files() == before);
-}
-
-TEST_CASE_FIXTURE(Study, "a full disk and a closed pipe are reported, and the files still saved") {
-  check_refused("net.gspn early.lha --output r.csv > /dev/full", 1,
-                "cannot write to standard output: No space left on device");
-  CHECK(lines_of(read("r.csv")).size() == 3);
-  const Outcome piped = shell(
-      "(cosmos net.gspn early.lha --max-run 100 --hasl 'CDF(Last(t), 1e-4, 0, 1)' --json;"
-      " echo status $? >&2) | true");
-  CHECK(holds(piped.err, "the pipe was closed"));
-  CHECK(holds(piped.err, "status 1"));
-}
-
-TEST_CASE_FIXTURE(Study, "Ctrl-C prints and saves the results so far") {
-  for (const int number : {SIGINT, SIGTERM}) {
-    Process process(path(),
-                    "exec cosmos net.gspn early.lha --seed 1 --level 0.999999 --width 1e-7 --json "
-                    "--const T=1:3 --force-TTY --update-time 0.01 --output r.json");
-    REQUIRE(process.await(" left"));
-    process.signal(number);
-    const Outcome outcome = process.finish();
-    CHECK(outcome.status == 128 + number);
-    REQUIRE(outcome.results().size() == 2);
-    CHECK(outcome.results()[0]["stopped"] == "interrupted");
-    check_covers(outcome.results()[0], decayed_by(1));
-    CHECK(json::parse(read("r.json")) == outcome.json());
-  }
-}
-
-TEST_CASE_FIXTURE(Study, "Ctrl-C while the model is read ends the program at once") {
-  REQUIRE(shell("mkfifo slow.gspn").status == 0);
-  write("r.json", "old");
-  // Opening the pipe returns once the program has opened it too, and then waits for its text.
-  Process process(path(),
-                  "(exec 3> slow.gspn; echo reading >&2; while kill -0 $$; do sleep 0.05; done) &"
-                  " exec cosmos slow.gspn early.lha --output r.json");
-  REQUIRE(process.await("reading"));
-  process.signal(SIGINT);
-  const Outcome outcome = process.finish();
-  CHECK(outcome.status == 130);
-  CHECK(holds(outcome.err, "interrupted"));
-  CHECK(read("r.json") == "old");
-}
-
-TEST_CASE_FIXTURE(Study, "Ctrl-C while a state space is explored says that it was not written") {
-  write("long.sm", "ctmc module m x : [0..2000000000]; [] x<2000000000 -> 1 : (x'=x+1); endmodule");
-  write("r.tra", "old");
-  Process process(path(),
-                  "exec cosmos long.sm --prop 'S=? [ x=0 ]' --output r.tra --force-TTY "
-                  "--update-time 0.01");
-  REQUIRE(process.await("xploring"));
-  process.signal(SIGINT);
-  const Outcome outcome = process.finish();
-  CHECK(outcome.status == 130);
-  CHECK(holds(outcome.err, "interrupted before the state space was written"));
-  CHECK(read("r.tra") == "old");
 }
 
 TEST_CASE_FIXTURE(Study, "an exported net means the same") {

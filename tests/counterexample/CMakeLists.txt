@@ -1,1 +1,1 @@
-cosmos_test(counterexample cosmos_counterexample cosmos_test_program)
+cosmos_test(counterexample cosmos_counterexample cosmos_test_program NEEDS browser corpus)

@@ -195,6 +195,7 @@ TEST_CASE_FIXTURE(Explained, "other properties and wrong options are refused by 
 }
 
 TEST_CASE_FIXTURE(Explained, "crowds needs few of its states" *
+                                 doctest::test_suite("needs corpus") *
                                  doctest::skip(std::getenv("COSMOS_CORPUS") == nullptr)) {
   const json all = answer(
       "\"$COSMOS_CORPUS\"/qvbs/dtmc/crowds/crowds.prism --const TotalRuns=6,CrowdSize=10 "

@@ -31,6 +31,7 @@ class Browsed : public Explained {
 }  // namespace
 
 TEST_CASE_FIXTURE(Browsed, "on the page, a click expands a component and the mass follows" *
+                               doctest::test_suite("needs browser") *
                                doctest::skip(!has_browser())) {
   const json seen = clicked_through(nested_bound);
   const std::vector masses{1861.0 / 2617, 0.9 * 120 / 241, 108.0 / 325, 108.0 / 325, 1861.0 / 2617};
@@ -49,6 +50,7 @@ TEST_CASE_FIXTURE(Browsed, "on the page, a click expands a component and the mas
 }
 
 TEST_CASE_FIXTURE(Browsed, "a request and an error on the page are noticed" *
+                               doctest::test_suite("needs browser") *
                                doctest::skip(!has_browser())) {
   REQUIRE(explain(std::string(nested_bound) + " --output page.html").status == 0);
   const Visit visit =

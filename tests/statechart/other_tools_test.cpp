@@ -50,7 +50,7 @@ void compare_with_prism(const std::string& text, const std::string& hold) {
 
 }  // namespace
 
-TEST_CASE("PlantUML draws every example" *
+TEST_CASE("PlantUML draws every example" * doctest::test_suite("needs plantuml") *
           doctest::skip(!std::filesystem::exists("/usr/bin/plantuml"))) {
   const Folder folder;
   const std::vector<std::filesystem::path> charts = example_charts();
@@ -64,6 +64,7 @@ TEST_CASE("PlantUML draws every example" *
 }
 
 TEST_CASE("PRISM gives the exports the probabilities of their charts" *
+          doctest::test_suite("needs prism") *
           doctest::skip(std::getenv("COSMOS_PEER_PRISM") == nullptr)) {
   compare_with_prism(read_file(COSMOS_SOURCE_DIR "/examples/sender/sender.puml"), "true");
   for (const std::uint64_t seed : oracle::seeds_to_test(5)) {

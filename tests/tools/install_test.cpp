@@ -30,6 +30,19 @@ TEST_CASE_FIXTURE(Study, "the library answers by either engine, and throws for a
   CHECK_THROWS_AS(std::ignore = checker.ask({}), std::runtime_error);
 }
 
+TEST_CASE_FIXTURE(Study, "the library gives what the program gives") {
+  const Answer rare =
+      ModelChecker(COSMOS_SOURCE_DIR "/examples/queue/queue.gspn", {{"load", 0.1}})
+          .ask({.prop = {"P=? [ F<=5 queue=K ]"}, .seed = 1, .njob = 1, .rare = true})
+          .results.at(0);
+  const json printed = shell("cosmos " COSMOS_SOURCE_DIR
+                             "/examples/queue/queue.gspn --const load=0.1 --prop 'P=? [ F<=5 "
+                             "queue=K ]' --rare --seed 1 --json")
+                           .results()[0];
+  CHECK(rare.value == printed["value"].get<double>());
+  CHECK(rare.guaranteed == printed["guaranteed"].get<bool>());
+}
+
 TEST_CASE_FIXTURE(Study, "an installation that was moved still works") {
   const Outcome installed =
       shell(COSMOS_CMAKE " --install '" COSMOS_BINARY_DIR "' --prefix first && mv first usr");

@@ -70,6 +70,8 @@ void write_messages(const Report& report, Sink& out) {
     out.print("<pre class=\"alarm\">{}</pre>\n", html_text(message));
   };
   for (const Result& result : report.results) write(result.error);
+  for (const auto& [position, test] : report.tests) write(test.complaint);
+  write(report.failure);
   for (const std::string& warning : report.warnings) write(warning);
   if (seen.size() > most_listed) {
     out.print("<p>And {}.</p>\n", counted(seen.size() - most_listed, "other message"));
@@ -155,9 +157,8 @@ void write_portrait(const Portrait& portrait, const Report& report, Sink& out) {
 void write_origin(const Report& report, const Origin& origin, Sink& out) {
   out.print("<h2>To reproduce</h2>\n<pre id=\"command\">{}</pre>\n<p class=\"remark\">cosmos {}.",
             html_text(origin.command), html_text(origin.version));
-  const bool ran_out = report.interrupted || std::ranges::any_of(report.runs, [](const Run& run) {
-                         return run.stopped == Stop::time_limit;
-                       });
+  const Stop stopped = total_of(report).stopped;
+  const bool ran_out = stopped == Stop::interrupted || stopped == Stop::time_limit;
   if (!report.runs.empty()) {
     out.write(ran_out ? " This run was cut short, so another will stop at another path."
                       : " The seed gives the same numbers on any number of threads.");
