@@ -37,7 +37,10 @@ class Bindings::Search {
   void explore() {
     // A guard can be open on very many boxes that hold no binding at all.
     constexpr double boxes_per_binding = 32;
-    if (++boxes_seen_ > most_ + boxes_per_binding * (result_.count_ + 1000)) {
+    constexpr double usual_steps = 10;
+    const double barren_boxes =
+        most_ * std::min(1.0, usual_steps / static_cast<double>(steps_.size()));
+    if (++boxes_seen_ > barren_boxes + boxes_per_binding * (result_.count_ + 100)) {
       result_.count_ = std::numeric_limits<double>::infinity();
     }
     if (result_.count_ > most_) return;

@@ -128,6 +128,12 @@ void check_arcs(const Net& net, const Transition& transition, const std::vector<
 
 }  // namespace
 
+void require_nodes(const Net& net, const SourcePtr& file) {
+  if (net.places.empty() && net.transitions.empty()) {
+    throw Error(Span{file}, "this net has no place and no transition");
+  }
+}
+
 void check(const Net& net) {
   Declared values;
   declare_all(net.constants, values);

@@ -16,6 +16,16 @@ Expr under_binding(const Expr& expr, Binding binding) {
   });
 }
 
+/// The cost of `under_binding`.
+double bound_operations(const Expr& expr) {
+  double count = 0;
+  if (!expr.contains(Op::argument)) return count;
+  visit(expr, [&](const Expr& part) {
+    if (part.contains(Op::argument)) count += static_cast<double>(part.operands().size());
+  });
+  return count;
+}
+
 /// Calls `found` with the offset in its block of each tuple that begins as `offset` says.
 template <class Found>
 void for_each_tuple(std::span<const ColourSet> sets, const Palette& palette, Binding binding,
@@ -75,7 +85,8 @@ std::vector<NetArc> unfold_multiset(const Multiset& multiset, const PlaceBlock& 
 }
 
 ColouredTransition::ColouredTransition(const parsers::ColouredTransitionSyntax& written,
-                                       Delay delay, const NetScope& scope, const Palette& palette,
+                                       Delay delay, const NetScope& scope,
+                                       MultisetReader& multisets, const Palette& palette,
                                        bool inhibits_by_whole_multiset)
     : palette_(palette),
       inhibits_by_whole_multiset_(inhibits_by_whole_multiset),
@@ -95,7 +106,7 @@ ColouredTransition::ColouredTransition(const parsers::ColouredTransitionSyntax& 
   }
   for (const parsers::ColouredArcSyntax& arc : written.arcs) {
     const PlaceBlock& block = scope.block(arc.place);
-    arcs_.push_back({arc.kind, &block, scope.multiset(arc.value, block.domain), arc.span});
+    arcs_.push_back({arc.kind, &block, multisets.read(arc.value, block.domain), arc.span});
   }
   find_variables();
 }
@@ -122,16 +133,15 @@ void ColouredTransition::find_variables() {
   }
 }
 
-double ColouredTransition::arc_count() const {
-  double count = 0;
+double ColouredTransition::instance_size(bool guard_holds) const {
+  double size = bound_operations(pattern_.weight) + bound_operations(priority_);
+  if (!guard_holds) size += bound_operations(pattern_.guard);
+  for (const Expr& parameter : pattern_.delay.parameters) size += bound_operations(parameter);
   for (const ColouredArc& arc : arcs_) {
-    for (const MultisetTerm& term : arc.multiset) {
-      double tuples = 1;
-      for (const ColourSet& set : term.sets) tuples *= set.count;
-      count += tuples;
-    }
+    size += tuple_count(arc.multiset);
+    for (const MultisetTerm& term : arc.multiset) size += bound_operations(term.count);
   }
-  return count;
+  return size;
 }
 
 Transition ColouredTransition::instance(Binding binding, bool guard_holds) const {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "gspn/bindings.hpp"
-#include "gspn/net_scope.hpp"
+#include "gspn/multisets.hpp"
 
 namespace cosmos::gspn {
 
@@ -20,14 +20,14 @@ class ColouredTransition {
  public:
   /// The scope and the palette must outlive it.
   ColouredTransition(const parsers::ColouredTransitionSyntax& written, Delay delay,
-                     const NetScope& scope, const Palette& palette,
+                     const NetScope& scope, MultisetReader& multisets, const Palette& palette,
                      bool inhibits_by_whole_multiset);
 
   /// Those that occur anywhere in it, in the order of their declaration.
   [[nodiscard]] const std::vector<BoundVariable>& variables() const { return variables_; }
   [[nodiscard]] const Expr& guard() const { return pattern_.guard; }
-  /// At most so many for each instance.
-  [[nodiscard]] double arc_count() const;
+  /// The arcs of an instance, and the operations that are worked out again for it, at most.
+  [[nodiscard]] double instance_size(bool guard_holds) const;
 
   /// It has the name of the coloured transition. `guard_holds` spares evaluating the guard.
   [[nodiscard]] Transition instance(Binding binding, bool guard_holds) const;

@@ -70,6 +70,8 @@ struct Net {
 /// Throws a located Error for a name used twice, two arcs of one kind between the same nodes, and a
 /// constant marking, parameter, priority or weight that is out of range.
 void check(const Net& net);
+/// For readers: throws Error if the file gave no place and no transition.
+void require_nodes(const Net& net, const SourcePtr& file);
 
 /// Checks the net first. Place i is variable i and transition i is event i. The definitions are the
 /// constants and the total of each family of places.

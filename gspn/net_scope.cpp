@@ -4,47 +4,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 #include <utility>
+
+#include "gspn/constant_table.hpp"
 
 namespace cosmos::gspn {
 
 using parsers::Expression;
 namespace net_call = parsers::net_call;
 
-namespace {
-
-bool is_tuple(const Expression& written) {
-  return written.kind == Expression::Kind::call && written.text == net_call::tuple;
-}
-
-/// Tells GrML's tokens of no colour from a plain number.
-bool ends_in_tuple(const Expression& written) {
-  return is_tuple(written) || (!written.operands.empty() && ends_in_tuple(written.operands.back()));
-}
-
-}  // namespace
-
-std::optional<Expr> find_integer_division(const Expression& use, const parsers::Scope& scope) {
-  if (use.is_name() || (use.text != net_call::quotient && use.text != net_call::remainder))
-    return std::nullopt;
-  const Expr dividend = resolve_number(use.operands[0], scope);
-  const Expr divisor = resolve_number(use.operands[1], scope);
-  const Expr exact = dividend / divisor;
-  const Expr quotient = conditional(less(exact, Expr::real(0)), Expr::make(Op::ceil, {exact}),
-                                    Expr::make(Op::floor, {exact}));
-  return use.text == net_call::quotient ? quotient : dividend - divisor * quotient;
-}
-
 NetScope::NetScope(const parsers::SymmetricNetSyntax& net, const parsers::Scope& constants,
                    const Palette& palette, const Limits& limits)
-    : net_(net),
-      constants_(constants),
-      palette_(palette),
-      most_(std::min<std::int64_t>(limits.unfolded_transitions,
-                                   std::numeric_limits<std::int32_t>::max())),
-      totals_(net.places.size()),
-      multisets_in_use_(net.multisets.size()) {
+    : constants_(constants), palette_(palette), totals_(net.places.size()) {
+  const std::int64_t most = most_unfolded(limits);
   std::int64_t count = 0;
   for (const parsers::ColouredPlaceSyntax& place : net.places) {
     places_.declare(place.name);
@@ -52,7 +24,7 @@ NetScope::NetScope(const parsers::SymmetricNetSyntax& net, const parsers::Scope&
     std::int64_t size = 1;
     for (const ClassId id : domain) {
       size *= palette.size(id);
-      if (count + size > most_) refuse_unfolding(place.name.span, most_, "places");
+      if (count + size > most) refuse_unfolding(place.name.span, most, "places");
     }
     blocks_.push_back(
         {std::move(domain), static_cast<VariableId>(count), static_cast<std::uint32_t>(size)});
@@ -176,85 +148,6 @@ std::vector<std::string> NetScope::names() const {
     for (std::string& name : more->names()) all.push_back(std::move(name));
   }
   return all;
-}
-
-Multiset NetScope::tuple(const Expression& written, const Domain& domain) const {
-  if (written.operands.size() != domain.size()) {
-    throw Error(written.span, fmt::format("this token has {} colour{}, but its place needs {}",
-                                          written.operands.size(),
-                                          written.operands.size() == 1 ? "" : "s", domain.size()));
-  }
-  Multiset terms{{Expr::real(1)}};
-  for (std::size_t i = 0; i < domain.size(); ++i) {
-    const std::vector<ColourShare> shares = palette_.colours(written.operands[i], domain[i]);
-    if (std::cmp_greater(terms.size() * shares.size(), most_)) {
-      refuse_unfolding(written.span, most_, "arcs");
-    }
-    Multiset longer;
-    for (const MultisetTerm& term : terms) {
-      for (const ColourShare& share : shares) {
-        longer.emplace_back(term.count * share.count, term.sets).sets.push_back(share.set);
-      }
-    }
-    terms = std::move(longer);
-  }
-  return terms;
-}
-
-Multiset NetScope::named_multiset(const Expression& use, const Domain& domain) const {
-  const auto require_domain = [&](const Domain& own) {
-    if (own == domain) return;
-    throw Error(use.span, fmt::format("'{}' has other colour classes than are needed", use.text));
-  };
-  Multiset terms;
-  if (const auto place = places_.find(use.text)) {
-    const PlaceBlock& block = blocks_[*place];
-    require_domain(block.domain);
-    std::vector<std::int32_t> positions(domain.size());
-    for (std::uint32_t offset = 0; offset < block.size; ++offset) {
-      colours_of(block, offset, positions);
-      MultisetTerm& term = terms.emplace_back(tokens_in(block.first + offset));
-      for (std::size_t i = 0; i < domain.size(); ++i) {
-        term.sets.push_back({.colour_class = domain[i], .first = positions[i]});
-      }
-    }
-    return terms;
-  }
-  const std::uint32_t id = multisets_.number_of({use.text, use.span});
-  require_domain(palette_.domain(net_.multisets[id].domain));
-  if (multisets_in_use_[id]) {
-    throw Error(use.span, fmt::format("'{}' is defined in terms of itself", use.text));
-  }
-  multisets_in_use_[id] = true;
-  terms = multiset(net_.multisets[id].value, domain);
-  multisets_in_use_[id] = false;
-  return terms;
-}
-
-Multiset NetScope::multiset(const Expression& written, const Domain& domain) const {
-  if (domain.empty() && !ends_in_tuple(written)) return {{number(written)}};
-  if (is_tuple(written)) return tuple(written, domain);
-  if (written.is_name()) return named_multiset(written, domain);
-  Multiset terms;
-  if (written.kind == Expression::Kind::number && written.value == 0) return terms;
-  if (written.op == Op::add) {
-    for (const Expression& operand : written.operands) {
-      for (MultisetTerm& term : multiset(operand, domain)) terms.push_back(std::move(term));
-      if (std::cmp_greater(terms.size(), most_)) refuse_unfolding(written.span, most_, "arcs");
-    }
-    return terms;
-  }
-  if (written.op != Op::negate && written.op != Op::multiply) {
-    throw Error(written.span, "the place is coloured, so this must say which colours are meant");
-  }
-  std::vector<Expr> factors{Expr::real(written.op == Op::negate ? -1 : 1)};
-  for (std::size_t i = 0; i + 1 < written.operands.size(); ++i) {
-    factors.push_back(number(written.operands[i]));
-  }
-  const Expr factor = Expr::make(Op::multiply, std::move(factors));
-  terms = multiset(written.operands.back(), domain);
-  for (MultisetTerm& term : terms) term.count = factor * term.count;
-  return terms;
 }
 
 }  // namespace cosmos::gspn

@@ -1,4 +1,4 @@
-// What the expressions and the multisets of a symmetric net mean, for any binding of its variables.
+// What the expressions of a symmetric net mean, for any binding of its variables.
 #pragma once
 
 #include <optional>
@@ -10,13 +10,6 @@
 
 namespace cosmos::gspn {
 
-/// `count` copies of each tuple in the product of the sets. The count may be negative.
-struct MultisetTerm {
-  Expr count;
-  std::vector<ColourSet> sets;
-};
-using Multiset = std::vector<MultisetTerm>;
-
 /// The `size` plain places from `first` on, in the lexicographic order of their colours.
 struct PlaceBlock {
   Domain domain;
@@ -24,16 +17,14 @@ struct PlaceBlock {
   std::uint32_t size = 1;
 };
 
-/// The meaning of `net_call::quotient` and `net_call::remainder`.
-std::optional<Expr> find_integer_division(const parsers::Expression& use,
-                                          const parsers::Scope& scope);
-
 class NetScope : public parsers::Scope {
  public:
   /// All arguments must outlive the scope. Throws Error if there are too many places.
   NetScope(const parsers::SymmetricNetSyntax& net, const parsers::Scope& constants,
            const Palette& palette, const Limits& limits);
 
+  [[nodiscard]] const parsers::Numbering& places() const { return places_; }
+  [[nodiscard]] const parsers::Numbering& multisets() const { return multisets_; }
   [[nodiscard]] const PlaceBlock& block(std::size_t place) const { return blocks_[place]; }
   /// The position in its class of each colour of the member `offset` of a block.
   void colours_of(const PlaceBlock& block, std::uint32_t offset,
@@ -42,7 +33,6 @@ class NetScope : public parsers::Scope {
   // Over the plain places and the palette's arguments.
   [[nodiscard]] Expr number(const parsers::Expression& written) const;
   [[nodiscard]] Expr condition(const parsers::Expression& written) const;
-  [[nodiscard]] Multiset multiset(const parsers::Expression& written, const Domain& domain) const;
 
   [[nodiscard]] std::optional<Expr> find(const parsers::Expression& use) const override;
   [[nodiscard]] std::vector<std::string> names() const override;
@@ -52,18 +42,14 @@ class NetScope : public parsers::Scope {
   [[nodiscard]] std::optional<Expr> find_call(const parsers::Expression& call) const;
   [[nodiscard]] Expr total(std::size_t place) const;
   [[nodiscard]] Expr selection(const parsers::Expression& use, const PlaceBlock& block) const;
-  [[nodiscard]] Multiset tuple(const parsers::Expression& written, const Domain& domain) const;
-  [[nodiscard]] Multiset named_multiset(const parsers::Expression& use, const Domain& domain) const;
 
-  const parsers::SymmetricNetSyntax& net_;
   const parsers::Scope& constants_;
   const Palette& palette_;
-  std::int64_t most_;
+
   parsers::Numbering places_{"place"};
   parsers::Numbering multisets_{"multiset"};
   std::vector<PlaceBlock> blocks_;
   mutable std::vector<std::optional<Expr>> totals_;
-  mutable std::vector<bool> multisets_in_use_;
 };
 
 }  // namespace cosmos::gspn

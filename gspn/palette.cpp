@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <limits>
 
 namespace cosmos::gspn {
@@ -18,6 +19,11 @@ constexpr std::int32_t any_sign = std::numeric_limits<std::int32_t>::min();
 parsers::Name name_in(const Expression& use) { return {use.text, use.span}; }
 
 }  // namespace
+
+std::int64_t most_unfolded(const Limits& limits) {
+  return std::min<std::int64_t>(limits.unfolded_transitions,
+                                std::numeric_limits<std::int32_t>::max());
+}
 
 void refuse_unfolding(const Span& span, std::int64_t most, const char* things) {
   throw Error(
@@ -52,22 +58,25 @@ void Palette::add_class(const parsers::DomainSyntax& written, const Limits& limi
   const auto id = static_cast<ClassId>(classes_.size());
   std::vector<std::string>& colours = classes_.emplace_back(written.name.text).colours;
   ClassDetails& details = details_.emplace_back(written.circular);
-  const std::int64_t most =
-      std::min<std::int64_t>(limits.unfolded_transitions, std::numeric_limits<std::int32_t>::max());
+  const std::int64_t most = most_unfolded(limits);
   for (const parsers::ColourRunSyntax& run : written.runs) {
     const std::int32_t first = size(id);
     for (const parsers::Name& colour : run.colours) colours.push_back(colour.text);
     if (run.colours.empty()) {
       const std::int32_t low = resolve_integer(run.low, constants_, "the first colour", any_sign);
       const std::int64_t high = resolve_integer(run.high, constants_, "the last colour", low);
-      if (first + (high - low + 1) > most) refuse_unfolding(written.name.span, most, "colours");
+      colour_count_ += high - low + 1;
+      if (colour_count_ > most) refuse_unfolding(written.name.span, most, "colours");
       for (std::int64_t i = low; i <= high; ++i) colours.push_back(run.prefix + std::to_string(i));
+      details.prefix = run.prefix;
+      details.lowest_number = low;
     }
     details.runs.push_back({.colour_class = id, .first = first, .count = size(id) - first});
     if (!run.subclass) continue;
     subclass_names_.declare(*run.subclass);
     subclasses_.push_back(details.runs.back());
   }
+  if (written.runs.size() == 1 && written.runs[0].colours.empty()) return;
   details.positions.reserve(colours.size());
   for (const std::string& colour : colours) {
     if (details.positions.try_emplace(colour, details.positions.size()).second) continue;
@@ -93,9 +102,17 @@ void Palette::require_class(const ColourSet& set, ClassId wanted, const Span& sp
 }
 
 std::optional<ColourSet> Palette::named_colour(std::string_view name, ClassId id) const {
-  const auto found = details_[id].positions.find(name);
-  if (found == details_[id].positions.end()) return std::nullopt;
-  return ColourSet{.colour_class = id, .first = found->second};
+  const ClassDetails& details = details_[id];
+  if (const auto found = details.positions.find(name); found != details.positions.end()) {
+    return ColourSet{.colour_class = id, .first = found->second};
+  }
+  if (!details.positions.empty() || !name.starts_with(details.prefix)) return std::nullopt;
+  std::int32_t number = 0;
+  std::from_chars(name.begin() + details.prefix.size(), name.end(), number);
+  const std::int64_t position = std::int64_t{number} - details.lowest_number;
+  if (position < 0 || position >= size(id) || classes_[id].colours[position] != name)
+    return std::nullopt;
+  return ColourSet{.colour_class = id, .first = static_cast<std::int32_t>(position)};
 }
 
 ColourSet Palette::constant_colour(const Expression& call) const {

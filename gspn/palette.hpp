@@ -63,7 +63,10 @@ class Palette {
  private:
   struct ClassDetails {
     bool circular = false;
+    /// Empty if the class is one interval, whose names tell their positions.
     std::unordered_map<std::string_view, std::int32_t> positions;
+    std::string_view prefix;
+    std::int32_t lowest_number = 0;
     std::vector<ColourSet> runs;
   };
 
@@ -78,6 +81,7 @@ class Palette {
   const parsers::Scope& constants_;
   std::vector<ColourClass> classes_;
   std::vector<ClassDetails> details_;
+  std::int64_t colour_count_ = 0;  ///< Of all the intervals.
   parsers::Numbering domain_names_{"colour class"};
   std::vector<Domain> domains_;
   parsers::Numbering subclass_names_{"subclass"};
@@ -86,6 +90,8 @@ class Palette {
   std::vector<ClassId> variable_classes_;
 };
 
+/// The limit, as far as 32 bits can count.
+std::int64_t most_unfolded(const Limits& limits);
 /// The Error for a net that unfolds to more than `most` `things`.
 [[noreturn]] void refuse_unfolding(const Span& span, std::int64_t most, const char* things);
 

@@ -178,9 +178,7 @@ class GspnReader : parsers::Scope {
 Net read_gspn(const SourcePtr& source, Loading& loading) {
   parsers::NetSyntax syntax = parsers::parse_net(source, loading.limits);
   Net net = GspnReader(syntax, loading).read();
-  if (net.places.empty() && net.transitions.empty()) {
-    throw Error(syntax.span, "this net has no place and no transition");
-  }
+  require_nodes(net, source);
   return net;
 }
 

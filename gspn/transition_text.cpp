@@ -7,16 +7,12 @@
 #include <array>
 #include <utility>
 
+#include "parsers/law_words.hpp"
+
 namespace cosmos::gspn {
 namespace {
 
 using parsers::Expression;
-
-constexpr std::array laws_of_nets{
-    Law::immediate, Law::exponential,  Law::deterministic,   Law::uniform, Law::triangle,
-    Law::erlang,    Law::gamma,        Law::lognormal,       Law::normal,  Law::geometric,
-    Law::weibull,   Law::user_defined, Law::discrete_uniform};
-constexpr std::string_view mass_action_word = "MASSACTION";
 
 enum OptionKind : std::uint8_t { service_option, memory_option, guard_option };
 constexpr std::array<std::pair<std::string_view, OptionKind>, 6> option_words{{
@@ -62,12 +58,8 @@ Delay read_user_law(const Expression& field, const parsers::Scope& scope) {
 }
 
 Delay read_delay(const Expression& field, const parsers::Scope& scope) {
-  const auto law = field.text == mass_action_word ? Law::exponential : law_named(field.text);
-  if (!law || !is_word_or_call(field)) {
-    std::vector<std::string> words{std::string(mass_action_word)};
-    for (const Law known : laws_of_nets) words.emplace_back(name_of(known));
-    refuse_field(field, "a law", words);
-  }
+  const auto law = parsers::law_named(field.text);
+  if (!law || !is_word_or_call(field)) refuse_field(field, "a law", parsers::law_words());
   if (law == Law::user_defined) return read_user_law(field, scope);
   Delay delay{*law};
   for (const Expression& parameter : field.operands) {
@@ -91,18 +83,11 @@ void read_option(const Expression& field, const parsers::Scope& scope, Transitio
 
 }  // namespace
 
-std::optional<Law> law_named(std::string_view name) {
-  for (const Law law : laws_of_nets) {
-    if (name_of(law) == name) return law;
-  }
-  return std::nullopt;
-}
-
 Transition read_transition(const parsers::TransitionSyntax& syntax, const parsers::Scope& scope) {
   const std::vector<Expression>& fields = syntax.fields;
   Transition transition{.name = syntax.name.text,
                         .delay = read_delay(fields[0], scope),
-                        .mass_action = fields[0].text == mass_action_word,
+                        .mass_action = fields[0].text == parsers::mass_action_word,
                         .span = syntax.name.span};
   transition.span.end = fields[0].span.end;
 

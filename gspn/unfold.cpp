@@ -5,72 +5,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numbers>
 #include <utility>
 
 #include "gspn/coloured_transition.hpp"
+#include "gspn/constant_table.hpp"
 
 namespace cosmos::gspn {
 namespace {
-
-/// Declares each constant after those that it names.
-class ConstantTable {
- public:
-  ConstantTable(const parsers::SymmetricNetSyntax& written, Loading& loading)
-      : written_(written.constants), loading_(loading), states_(written_.size()) {
-    for (const parsers::ConstantSyntax& constant : written_) numbers_.declare(constant.name);
-    values_.resize(written_.size());
-    for (std::size_t i = 0; i < written_.size(); ++i) declare(i, 0);
-    for (const parsers::ColouredPlaceSyntax& place : written.places) {
-      if (const auto twin = numbers_.find(place.name.text)) {
-        parsers::refuse_second_declaration(place.name.text, place.name.span, numbers_[*twin].span);
-      }
-    }
-  }
-
-  [[nodiscard]] const parsers::Scope& scope() const { return table_; }
-  [[nodiscard]] const std::vector<Constant>& values() const { return values_; }
-
- private:
-  struct Table : parsers::NameTable {
-    [[nodiscard]] std::optional<Expr> find(const parsers::Expression& use) const override {
-      return use.is_name() ? NameTable::find(use) : find_integer_division(use, *this);
-    }
-  };
-  enum class State : std::uint8_t { waiting, in_progress, declared };
-
-  void declare(std::size_t i, std::int64_t depth) {
-    const parsers::ConstantSyntax& constant = written_[i];
-    if (states_[i] == State::declared) return;
-    if (std::exchange(states_[i], State::in_progress) == State::in_progress) {
-      throw Error(constant.name.span,
-                  fmt::format("'{}' is defined in terms of itself", constant.name.text));
-    }
-    if (depth > loading_.limits.nesting) {
-      throw Error(constant.name.span,
-                  "constants refer ahead too deeply; --max-nesting raises the limit");
-    }
-    declare_named_in(constant.value, depth);
-    const double value = table_.declare(constant, loading_.overrides).value();
-    values_[i] = {constant.name.text, constant.integer, value, constant.name.span};
-    states_[i] = State::declared;
-  }
-
-  void declare_named_in(const parsers::Expression& expression, std::int64_t depth) {
-    if (const auto named = expression.is_name() ? numbers_.find(expression.text) : std::nullopt) {
-      declare(*named, depth + 1);
-    }
-    for (const parsers::Expression& part : expression.operands) declare_named_in(part, depth + 1);
-  }
-
-  const std::vector<parsers::ConstantSyntax>& written_;
-  Loading& loading_;
-  std::vector<State> states_;
-  parsers::Numbering numbers_{"constant"};
-  Table table_;
-  std::vector<Constant> values_;
-};
 
 Delay user_defined_delay(const parsers::UserLawSyntax& law, const NetScope& scope) {
   parsers::NameTable in_cdf(&scope);
@@ -105,8 +47,9 @@ class Unfolder {
       : written_(written),
         loading_(loading),
         constants_(written, loading),
-        palette_(written, constants_.scope(), loading.limits),
-        scope_(written, constants_.scope(), palette_, loading.limits) {
+        palette_(written, constants_, loading.limits),
+        scope_(written, constants_, palette_, loading.limits),
+        multisets_(written, scope_, palette_, loading.limits) {
     for (const parsers::UserLawSyntax& law : written.laws) {
       law_names_.declare(law.name);
       laws_.push_back(user_defined_delay(law, scope_));
@@ -115,8 +58,10 @@ class Unfolder {
 
   Net run() && {
     const std::vector<Counted> transitions = count_transitions();
+    const std::vector<Multiset> markings = count_markings();
     for (std::size_t i = 0; i < written_.places.size(); ++i) {
       add_places(written_.places[i], scope_.block(i));
+      mark(markings[i], scope_.block(i), written_.places[i].marking.span);
     }
     std::vector<std::int32_t> binding(palette_.variables().size());
     for (std::size_t i = 0; i < transitions.size(); ++i) {
@@ -145,19 +90,27 @@ class Unfolder {
     return delay;
   }
 
+  /// Of the arcs, the operations and the tuples of markings that are to be built.
+  void count_size(double more, const Span& span) {
+    constexpr std::int64_t per_transition = 10;
+    const std::int64_t most = most_unfolded(loading_.limits) * per_transition;
+    size_ += more;
+    if (size_ > static_cast<double>(most) && !written_.domains.empty())
+      refuse_unfolding(span, most, "operations and arcs");
+  }
+
   std::vector<Counted> count_transitions() {
-    constexpr std::int64_t arcs_per_transition = 10;
-    const std::int64_t most = std::min<std::int64_t>(loading_.limits.unfolded_transitions,
-                                                     std::numeric_limits<std::int32_t>::max());
+    const std::int64_t most = most_unfolded(loading_.limits);
     std::vector<Counted> all;
     all.reserve(written_.transitions.size());
     parsers::Numbering names("transition");
     std::int64_t instances = 0;
-    double arcs = 0;
+
     for (const parsers::ColouredTransitionSyntax& written : written_.transitions) {
       names.declare(written.name);
-      auto& [transition, bindings] = all.emplace_back(ColouredTransition(
-          written, delay_of(written), scope_, palette_, written_.inhibits_by_whole_multiset));
+      auto& [transition, bindings] =
+          all.emplace_back(ColouredTransition(written, delay_of(written), scope_, multisets_,
+                                              palette_, written_.inhibits_by_whole_multiset));
       if (!transition.variables().empty()) {
         bindings.emplace(transition.guard(), transition.variables(), most - instances);
       }
@@ -166,12 +119,20 @@ class Unfolder {
         refuse_unfolding(written.name.span, most, "transitions");
       }
       instances += static_cast<std::int64_t>(count);
-      arcs += count * transition.arc_count();
-      if (arcs > static_cast<double>(most * arcs_per_transition) && !written_.domains.empty()) {
-        refuse_unfolding(written.name.span, most * arcs_per_transition, "arcs");
-      }
+      count_size(count * transition.instance_size(bindings && bindings->all_hold()),
+                 written.name.span);
     }
     net_.transitions.reserve(instances);
+    return all;
+  }
+
+  std::vector<Multiset> count_markings() {
+    std::vector<Multiset> all;
+    all.reserve(written_.places.size());
+    for (const parsers::ColouredPlaceSyntax& place : written_.places) {
+      all.push_back(multisets_.read(place.marking, scope_.block(all.size()).domain));
+      count_size(tuple_count(all.back()), place.name.span);
+    }
     return all;
   }
 
@@ -193,23 +154,20 @@ class Unfolder {
       family.colours.insert(family.colours.end(), positions.begin(), positions.end());
     }
     if (!block.domain.empty()) net_.place_families.push_back(std::move(family));
-    mark(written.marking, block);
   }
 
-  void mark(const parsers::Expression& written, const PlaceBlock& block) {
-    const Multiset marking = scope_.multiset(written, block.domain);
+  void mark(const Multiset& marking, const PlaceBlock& block, const Span& span) {
     for (const MultisetTerm& term : marking) {
       if (term.count.is_constant() && std::ranges::none_of(term.sets, [](const ColourSet& set) {
             return set.variable.has_value();
           })) {
         continue;
       }
-      throw Error(written.span, "an initial marking can name no place and no colour variable");
+      throw Error(span, "an initial marking can name no place and no colour variable");
     }
     for (const NetArc& tokens : unfold_multiset(marking, block, palette_, {}, {})) {
-      net_.places[tokens.place].tokens =
-          resolve_integer(parsers::Expression::number(tokens.weight.value(), written.span), scope_,
-                          "an initial marking");
+      net_.places[tokens.place].tokens = resolve_integer(
+          parsers::Expression::number(tokens.weight.value(), span), scope_, "an initial marking");
     }
   }
 
@@ -242,6 +200,8 @@ class Unfolder {
   ConstantTable constants_;
   Palette palette_;
   NetScope scope_;
+  MultisetReader multisets_;
+  double size_ = 0;  ///< See `count_size`.
   parsers::Numbering law_names_{"law"};
   std::vector<Delay> laws_;
   Net net_;

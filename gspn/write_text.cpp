@@ -3,6 +3,7 @@
 
 #include "core/expr_text.hpp"
 #include "gspn/text.hpp"
+#include "parsers/law_words.hpp"
 #include "parsers/parse.hpp"
 
 namespace cosmos::gspn {
@@ -61,7 +62,8 @@ std::string expression_text(const Expr& expr, const Net& net) {
 
 std::string law_text(const Transition& transition, const Net& net) {
   const Delay& delay = transition.delay;
-  const std::string_view name = transition.mass_action ? "MASSACTION" : name_of(delay.law);
+  const std::string_view name =
+      transition.mass_action ? parsers::mass_action_word : name_of(delay.law);
   std::vector<std::string> arguments;
   if (delay.law == Law::user_defined) arguments = {"x", expression_text(delay.cdf, net)};
   for (const Expr& parameter : delay.parameters)

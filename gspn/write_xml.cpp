@@ -10,9 +10,11 @@
 #include <stdexcept>
 #include <unordered_map>
 
+#include "core/expr_text.hpp"
 #include "gspn/text.hpp"
 #include "gspn/xml_formats.hpp"
 #include "parsers/grml_operators.hpp"
+#include "parsers/law_words.hpp"
 
 namespace cosmos::gspn {
 namespace {
@@ -95,6 +97,7 @@ class GrmlWriter {
   }
 
   void add_value(xml_node parent, std::string_view name, const Expr& value) const {
+    require_writable(value);
     add_wrapped(add_attribute(parent, name), value);
   }
 
@@ -102,7 +105,7 @@ class GrmlWriter {
   void add_distribution(xml_node distribution, const Transition& transition) const {
     const Delay& delay = transition.delay;
     add_text(distribution, "type",
-             transition.mass_action ? "MASSACTION" : std::string(name_of(delay.law)));
+             std::string(transition.mass_action ? parsers::mass_action_word : name_of(delay.law)));
     if (delay.law == Law::user_defined) {
       add_attribute(add_attribute(add_attribute(distribution, "param"), "expr"),
                     laws_.at(law_text(transition, net_)));
@@ -111,6 +114,7 @@ class GrmlWriter {
     for (std::size_t i = 0; i < delay.parameters.size(); ++i) {
       const xml_node parameter = add_attribute(distribution, "param");
       add_text(parameter, "number", std::to_string(i));
+      require_writable(delay.parameters[i]);
       add_wrapped(parameter, delay.parameters[i]);
     }
   }
@@ -131,12 +135,10 @@ class GrmlWriter {
     if (term.is_constant()) return add_text(parent, "numValue", fmt::to_string(term.value()));
     if (term.op() == Op::variable) return add_text(parent, "name", net_.places[term.index()].name);
     if (term.op() == Op::to_real || term.op() == Op::to_integer) return add_term(parent, term[0]);
-    const auto* spelling =
-        std::ranges::find(parsers::grml_operators, term.op(), &parsers::GrmlOperator::op);
-    if (spelling == parsers::grml_operators.end())
-      throw std::logic_error("not an operator of nets");
+    const std::string_view spelling = parsers::grml_spelling_of(term.op());
+    if (spelling.empty()) throw std::logic_error("not an operator of nets");
     const xml_node operation = add_attribute(
-        term.type() == Type::boolean ? parent : add_attribute(parent, "function"), spelling->name);
+        term.type() == Type::boolean ? parent : add_attribute(parent, "function"), spelling);
     // COSMOS has no minus of one operand.
     if (term.op() == Op::negate) add_wrapped(operation, Expr::real(0));
     for (const Expr& operand : term.operands()) add_wrapped(operation, operand);

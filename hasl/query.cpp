@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/suggestion.hpp"
 #include "hasl/samples.hpp"
 #include "parsers/parse.hpp"
 
@@ -96,11 +97,8 @@ class FormulaScope : public parsers::Scope {
     const std::vector<Location>& locations = monitor_.locations;
     const auto location = std::ranges::find(locations, name.text, &Location::name);
     if (location == locations.end()) {
-      std::vector<std::string> known;
-      known.reserve(locations.size());
-      for (const Location& other : locations) known.push_back(other.name);
       throw Error(name.span, fmt::format("unknown location '{}'{}", name.text,
-                                         did_you_mean(name.text, known)));
+                                         suggestion_for(name.text, locations, &Location::name)));
     }
     if (!location->final) {
       loading_.warnings.add(

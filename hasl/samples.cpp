@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <utility>
 
 namespace cosmos::hasl {
@@ -37,14 +38,28 @@ std::optional<PathOperator> path_operator_of(const Expression& use) {
   return std::nullopt;
 }
 
+/// The first operand of a disjunction that follows a `|`. A `||` is always an "or".
+std::vector<Expression>::iterator after_single_bar(std::vector<Expression>& operands) {
+  const auto before = std::ranges::adjacent_find(operands, [](const auto& a, const auto& b) {
+    return text_of({a.span.source, a.span.end, b.span.begin}).find("||") == std::string::npos;
+  });
+  return before == operands.end() ? before : before + 1;
+}
+
 /// Cuts `y | condition` at its first `|` outside parentheses: `y` stays, and the rest is returned.
 /// The grammar took that `|` for an "or", which binds tighter than `? :` alone.
 std::optional<Expression> cut_condition(Expression& written) {
   if (written.kind != Expression::Kind::operation || written.parenthesised) return std::nullopt;
   std::vector<Expression>& operands = written.operands;
   if (written.op == Op::logical_or) {
-    Expression value = std::move(operands[0]);
-    operands.erase(operands.begin());
+    const auto cut = after_single_bar(operands);
+    if (cut == operands.end()) return std::nullopt;
+    std::vector<Expression> before(std::make_move_iterator(operands.begin()),
+                                   std::make_move_iterator(cut));
+    operands.erase(operands.begin(), cut);
+    Expression value = before.size() == 1
+                           ? std::move(before[0])
+                           : Expression::operation(Op::logical_or, std::move(before), written.span);
     written.span.begin = operands[0].span.begin;
     return std::exchange(written, std::move(value));
   }
@@ -198,7 +213,13 @@ Expr Samples::statistic(Statistic::Kind kind, const Expr& of, const Span& span) 
   return leaf(slots_.emplace(of.hash(), statistics.size() - 1)->second);
 }
 
-bool Samples::is_indicator(const Expr& value) const {
+bool Samples::is_indicator(const Expr& value) {
+  if (const auto known = indicators_.find(value); known != indicators_.end()) return known->second;
+  const bool answer = has_form_of_indicator(value);
+  return indicators_[value] = answer;
+}
+
+bool Samples::has_form_of_indicator(const Expr& value) {
   if (value.type() == Type::boolean) return true;
   switch (value.op()) {
     case Op::constant: return is_zero_or_one(value);

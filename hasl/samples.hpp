@@ -34,12 +34,14 @@ class Samples {
  private:
   class PathScope;
   Expr statistic(Statistic::Kind kind, const Expr& of, const Span& span);
-  [[nodiscard]] bool is_indicator(const Expr& value) const;
+  bool is_indicator(const Expr& value);
+  bool has_form_of_indicator(const Expr& value);
 
   Monitor& monitor_;
   const Model& model_;
   const parsers::Scope& scope_;
   std::vector<bool> indicator_variables_;
+  std::unordered_map<Expr, bool, ExprHash> indicators_;  ///< A formula may be shared.
   std::vector<Sample> samples_;
   // Both by a hash of what they hold.
   std::unordered_multimap<std::size_t, std::size_t> columns_;

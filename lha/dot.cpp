@@ -14,15 +14,6 @@ namespace {
 
 constexpr std::size_t caption_length = 36;
 
-/// Takes the nodes of the written-out tree from `budget`, and says whether that was enough.
-bool fits(const Expr& expr, int& budget) {
-  if (--budget < 0) return false;
-  for (const Expr& operand : expr.operands()) {
-    if (!fits(operand, budget)) return false;
-  }
-  return true;
-}
-
 class Captions {
  public:
   Captions(const Monitor& monitor, const Model& model) : monitor_(monitor), model_(model) {}
@@ -62,8 +53,8 @@ class Captions {
   }
 
   [[nodiscard]] std::string text(const Expr& expr) const {
-    int budget = 60;
-    if (!fits(expr, budget)) return "…";
+    constexpr int most_nodes = 60;
+    if (!is_written_within(expr, most_nodes)) return "…";
     return infix_text(expr, [this](const Expr& leaf) { return leaf_text(leaf); });
   }
 

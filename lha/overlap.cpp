@@ -7,21 +7,12 @@
 #include <limits>
 #include <utility>
 
+#include "core/fold.hpp"
+
 namespace cosmos::lha {
 namespace {
 
 constexpr double no_bound = std::numeric_limits<double>::infinity();
-
-Op complement_of(Op comparison) {
-  switch (comparison) {
-    case Op::equal: return Op::not_equal;
-    case Op::not_equal: return Op::equal;
-    case Op::less: return Op::greater_equal;
-    case Op::less_equal: return Op::greater;
-    case Op::greater: return Op::less_equal;
-    default: return Op::less;
-  }
-}
 
 bool takes_whole_values(const Expr& number) {
   if (number.type() != Type::real) return true;

@@ -63,17 +63,31 @@ std::optional<Expr> ModelNames::colour(const Expression& name) const {
   return Expr::real(first->second.position);
 }
 
+std::optional<std::int32_t> ModelNames::find_in(std::uint32_t colour_class,
+                                                const std::string& name) const {
+  for (auto [colour, last] = colours_.equal_range(name); colour != last; ++colour) {
+    if (colour->second.colour_class == colour_class) return colour->second.position;
+  }
+  return std::nullopt;
+}
+
 Expr ModelNames::position_in(std::uint32_t colour_class, const Expression& index,
                              const parsers::Scope& scope) const {
-  const auto [first, last] = colours_.equal_range(index.is_name() ? index.text : "");
-  for (auto colour = first; colour != last; ++colour) {
-    if (colour->second.colour_class == colour_class) return Expr::real(colour->second.position);
-  }
+  const std::string name = index.is_name() ? index.text : "";
+  if (const auto found = find_in(colour_class, name)) return Expr::real(*found);
   Expr position = resolve_number(index, scope);
   const ColourClass& colours = model_.colour_classes[colour_class];
   if (!position.is_constant()) return position;
   const double value = position.value();
-  if (first == last && value == std::floor(value) && value >= 0 &&
+  const auto namesake = find_in(colour_class, fmt::format("{}", value));
+  if (namesake && *namesake != value) {
+    throw Error(
+        index.span,
+        fmt::format(
+            "the colour \"{0}\" is not at the position {0}; put the colour's name in quotes",
+            value));
+  }
+  if (!colours_.contains(name) && value == std::floor(value) && value >= 0 &&
       value < static_cast<double>(colours.colours.size())) {
     return position;
   }
@@ -93,6 +107,14 @@ std::optional<Expr> ModelNames::colour_count(const Expression& subscript,
     wanted.push_back(position_in(family.classes[i], subscript.operands[i], scope));
   }
 
+  if (std::ranges::all_of(wanted, &Expr::is_constant)) {
+    std::size_t member = 0;
+    for (std::size_t i = 0; i < rank; ++i) {
+      member = member * model_.colour_classes[family.classes[i]].colours.size() +
+               static_cast<std::size_t>(wanted[i].value());
+    }
+    return model_.read(family.members[member]);
+  }
   std::vector<Expr> counts;
   for (std::size_t member = 0; member < family.members.size(); ++member) {
     const std::int32_t* colours = &family.colours[member * rank];

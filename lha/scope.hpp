@@ -32,6 +32,8 @@ class ModelNames {
     std::uint32_t colour_class;
     std::int32_t position;
   };
+  [[nodiscard]] std::optional<std::int32_t> find_in(std::uint32_t colour_class,
+                                                    const std::string& name) const;
   [[nodiscard]] Expr position_in(std::uint32_t colour_class, const parsers::Expression& index,
                                  const parsers::Scope& scope) const;
 

@@ -41,14 +41,14 @@ action     (?-i:send){gap}|{name}{gap}*":="
 
 <INITIAL>{
 {blank}*@startuml{rest}  BEGIN(LINE);
-[^\r\n]|{newline}        ;
+{blank}+|[^\r\n]|{newline}  ;
 {blank}*[^@ \t\f\r\n]{rest}  ;
 <<EOF>>                  yyextra->refuse({}, "expected a line '@startuml'");
 }
 
 <AFTER>{
 {blank}*@startuml  REFUSE("a second diagram; put all the charts in one");
-[^\r\n]|{newline}  ;
+{blank}+|[^\r\n]|{newline}  ;
 {blank}*[^@ \t\f\r\n]{rest}  ;
 }
 

@@ -100,9 +100,8 @@ Expression grml_term(const XmlElement& term) {
     const Name type = GrmlFields(term, {"type"}).text("type").name();
     return Expression::call(net_call::all, {Expression::name(type)}, term.span());
   }
-  const auto* known = std::ranges::find(grml_operators, name, &GrmlOperator::name);
-  if (known == grml_operators.end()) refuse_attribute(term);
-  return grml_operation(known->op, term);
+  if (const auto op = grml_operator_named(name)) return grml_operation(*op, term);
+  refuse_attribute(term);
 }
 
 }  // namespace

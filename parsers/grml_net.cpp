@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "parsers/grml_tree.hpp"
+#include "parsers/law_words.hpp"
 #include "parsers/net_graph.hpp"
 #include "parsers/parse.hpp"
 #include "parsers/parse_xml.hpp"
@@ -103,24 +104,17 @@ Name grml_law_name(const XmlElement& holder) {
 
 Law grml_law(const XmlText& type) {
   if (type.value == "IMDT") return Law::immediate;
-  if (type.value == "MASSACTION") return Law::exponential;
   if (type.value == "TRIANGULAR") return Law::triangle;
-  std::vector<std::string> known;
-  for (int i = 0; i <= static_cast<int>(Law::user_defined); ++i) {
-    const auto law = static_cast<Law>(i);
-    if (law == Law::step) continue;
-    if (type.value == name_of(law)) return law;
-    known.emplace_back(name_of(law));
-  }
+  if (const auto law = law_named(type.value)) return *law;
   throw Error(type.span, fmt::format("the law '{}' is not supported{}", type.value,
-                                     did_you_mean(type.value, known)));
+                                     did_you_mean(type.value, law_words())));
 }
 
 void read_distribution(const XmlElement& distribution, ColouredTransitionSyntax& transition) {
   const GrmlFields fields(distribution, {"type", "param"});
   const XmlText type = fields.text("type");
   transition.law = grml_law(type);
-  transition.mass_action = type.value == "MASSACTION";
+  transition.mass_action = type.value == mass_action_word;
   transition.parameters.clear();
   // Editors give an immediate transition a parameter that means nothing.
   if (transition.law == Law::immediate) return;
@@ -184,6 +178,19 @@ ErlangOrder erlang_order(const XmlElement& node, bool greatspn_layout) {
                                     : ErlangOrder::likely_stages_first;
 }
 
+/// GreatSPN exports a template as a constant of value 0.
+void warn_of_templates(const std::vector<ConstantSyntax>& constants, Loading& loading) {
+  for (const auto& [name, integer, value] : constants) {
+    const bool is_zero = value.kind == Expression::Kind::number && value.value == 0;
+    if (!is_zero || loading.overrides.declare(name.text)) continue;
+    loading.warnings.add(
+        name.span,
+        fmt::format(
+            "'{0}' is 0, which is how GreatSPN exports a template; --const {0}=VALUE sets it",
+            name.text));
+  }
+}
+
 void read_grml_arc(const XmlElement& arc, const NodeIndex& nodes, SymmetricNetSyntax& net) {
   const XmlText type = arc.required("arcType");
   if (!is_among(type.value, {"arc", "inhibitorarc"})) {
@@ -234,7 +241,7 @@ ColouredTransitionSyntax read_grml_transition(const XmlElement& node) {
   read("priority", transition.priority);
   read("weight", transition.weight);
   read("guard", transition.guard);
-  if (transition.law == Law::exponential) read("service", transition.servers);
+  if (transition.law != Law::immediate) read("service", transition.servers);
   if (fields.find("ageMemory")) transition.memory = Memory::age;
   return transition;
 }
@@ -253,6 +260,7 @@ SymmetricNetSyntax parse_grml_net(const SourcePtr& source, Loading& loading) {
     read_grml_declaration(declaration, net, loading.limits);
   }
 
+  if (greatspn_layout) warn_of_templates(net.constants, loading);
   NodeIndex nodes;
   for (const XmlElement& node : model.nodes) {
     const XmlText type = node.required("nodeType");

@@ -39,7 +39,6 @@ struct NetSyntax {
   std::deque<ArcSyntax> inputs;
   std::deque<ArcSyntax> outputs;
   std::deque<ArcSyntax> inhibitors;
-  Span span;
 };
 
 }  // namespace cosmos::parsers

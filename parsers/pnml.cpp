@@ -87,9 +87,10 @@ class PnmlReader {
       } else if (tag == "toolspecific" && item.value("tool") == "cosmos") {
         read_grml_declaration(GrmlFields(item, {"declaration"}).get("declaration"), net_,
                               loading_.limits);
-      } else if (!is_among(tag,
-                           {"name", "graphics", "toolspecific", "labels", "token", "tokenclass",
-                            "stategroup", "finalmarkings", "queries", "k-bound"})) {
+      } else if (tag == "toolspecific") {
+        refuse_behaviour_within(item, item.value("tool"));
+      } else if (!is_among(tag, {"name", "graphics", "labels", "token", "tokenclass", "stategroup",
+                                 "finalmarkings", "queries", "k-bound"})) {
         throw Error(item.span(), fmt::format("<{}> is not supported in a PNML net", tag));
       }
     }

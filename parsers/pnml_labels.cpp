@@ -34,21 +34,13 @@ std::optional<XmlElement> tool_section(const XmlElement& owner, std::string_view
 }
 
 /// WoPeD gives every transition a time and every arc a probability, which are mostly unset.
+/// ProM names its policy even where it is ours.
 bool is_unset(const XmlElement& setting) {
   const std::string_view value = setting.text().value;
+  if (setting.value("key") == "executionPolicy")
+    return is_among(value, {"race (enabling memory)", "RACE_ENABLING_MEMORY"});
   return (setting.tag() == "time" && value == "0") ||
          (setting.tag() == "probability" && is_among(value, {"0.0", "1.0", "1"}));
-}
-
-void refuse_behaviour_within(const XmlElement& element, std::string_view tool) {
-  if (is_unset(element)) return;
-  std::vector<std::string_view> words = element.attribute_names();
-  words.insert(words.end(), {element.tag(), element.value("key"), element.value("name")});
-  for (const std::string_view word : words) {
-    if (!suggests_behaviour(word) && !is_among(word, {"subprocess", "rateDefinition"})) continue;
-    throw Error(element.span(), fmt::format("'{}' of the tool '{}' is not supported", word, tool));
-  }
-  for (const XmlElement& child : element.children()) refuse_behaviour_within(child, tool);
 }
 
 Expression pnml_formula(const XmlText& text, const Limits& limits) {
@@ -156,6 +148,17 @@ std::optional<XmlText> pnml_label(const XmlElement& owner, const char* name) {
 
 std::optional<XmlElement> own_section(const XmlElement& owner) {
   return tool_section(owner, "cosmos");
+}
+
+void refuse_behaviour_within(const XmlElement& element, std::string_view tool) {
+  if (is_unset(element)) return;
+  std::vector<std::string_view> words = element.attribute_names();
+  words.insert(words.end(), {element.tag(), element.value("key"), element.value("name")});
+  for (const std::string_view word : words) {
+    if (!suggests_behaviour(word) && !is_among(word, {"subprocess", "rateDefinition"})) continue;
+    throw Error(element.span(), fmt::format("'{}' of the tool '{}' is not supported", word, tool));
+  }
+  for (const XmlElement& child : element.children()) refuse_behaviour_within(child, tool);
 }
 
 void refuse_other_labels(const XmlElement& owner, std::initializer_list<std::string_view> known) {

@@ -16,6 +16,8 @@ std::optional<XmlText> pnml_label(const XmlElement& owner, const char* name);
 /// The <toolspecific> section that we write, which holds GrML attributes.
 std::optional<XmlElement> own_section(const XmlElement& owner);
 
+/// It is an error if the section of another tool seems to change behaviour.
+void refuse_behaviour_within(const XmlElement& element, std::string_view tool);
 /// It is an error if the element has a label that is not `known` and not about drawing, or the
 /// section of another tool that seems to change behaviour.
 void refuse_other_labels(const XmlElement& owner, std::initializer_list<std::string_view> known);

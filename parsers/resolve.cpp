@@ -4,11 +4,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <iterator>
 #include <limits>
 #include <utility>
 
+#include "core/expr_text.hpp"
+#include "core/fold.hpp"
 #include "parsers/numbering.hpp"
 
 namespace cosmos::parsers {
@@ -16,27 +18,9 @@ namespace {
 
 using Kind = Expression::Kind;
 
-constexpr std::array<std::pair<std::string_view, Op>, 10> built_in_functions{{
-    {"min", Op::min},
-    {"max", Op::max},
-    {"floor", Op::floor},
-    {"ceil", Op::ceil},
-    {"abs", Op::abs},
-    {"sqrt", Op::sqrt},
-    {"exp", Op::exp},
-    {"log", Op::log},
-    {"mod", Op::mod},
-    {"pow", Op::power},
-}};
-
-bool is_32_bit_integer(double value) {
-  using Integer = std::numeric_limits<std::int32_t>;
-  return value == std::floor(value) && value >= Integer::min() && value <= Integer::max();
-}
-
 std::optional<Expr> as_integer(const Expr& number) {
   if (number.op() == Op::to_real && number[0].type() == Type::integer) return number[0];
-  if (number.is_constant() && is_32_bit_integer(number.value())) {
+  if (number.is_constant() && fits_integer(number.value())) {
     return Expr::integer(static_cast<std::int32_t>(number.value()));
   }
   return std::nullopt;
@@ -95,11 +79,9 @@ Expr resolve_operation(const Expression& written, Op op, const Scope& scope) {
 }
 
 Expr resolve_built_in_call(const Expression& call, const Scope& scope) {
-  for (const auto& [name, op] : built_in_functions) {
-    if (name == call.text) return resolve_operation(call, op, scope);
-  }
+  if (const auto op = function_named(call.text)) return resolve_operation(call, *op, scope);
   std::vector<std::string> known = scope.functions();
-  for (const auto& function : built_in_functions) known.emplace_back(function.first);
+  std::ranges::move(function_names(), std::back_inserter(known));
   throw Error(call.span,
               fmt::format("unknown function '{}'{}", call.text, did_you_mean(call.text, known)));
 }
@@ -200,7 +182,7 @@ double resolve_constant(const Expression& expression, const Scope& scope, const 
 std::int32_t resolve_integer(const Expression& expression, const Scope& scope,
                              const std::string& what, std::int32_t least) {
   const double value = resolve_constant(expression, scope, what);
-  if (is_32_bit_integer(value) && value >= least) return static_cast<std::int32_t>(value);
+  if (fits_integer(value) && value >= least) return static_cast<std::int32_t>(value);
   throw Error(expression.span,
               fmt::format("{} must be a whole number from {} to {}, but is {}", what, least,
                           std::numeric_limits<std::int32_t>::max(), value));

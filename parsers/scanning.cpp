@@ -8,6 +8,8 @@
 #include <initializer_list>
 #include <utility>
 
+#include "parsers/nesting.hpp"
+
 namespace cosmos::parsers {
 namespace {
 
@@ -46,10 +48,7 @@ double Scanning::number(Extent extent) const {
 }
 
 void Scanning::require_depth(std::int64_t depth, Extent extent) const {
-  if (depth <= nesting_limit_) return;
-  throw Error(span(extent),
-              fmt::format("this is nested more than {} deep; --max-nesting raises the limit",
-                          nesting_limit_));
+  if (depth > nesting_limit_) refuse_nesting(span(extent), nesting_limit_);
 }
 
 void Scanning::refuse_stray_character(std::string_view advice) const {

@@ -211,7 +211,6 @@ int next_token(Extent& extent, TextScanner& scanner) { return scanner.next(exten
 NetSyntax parse_net(const SourcePtr& source, const Limits& limits) {
   TextReader reader = read_text(source, limits, Token::START_NET);
   reader.net.constants = std::move(reader.constants);
-  reader.net.span = {source, 0, 0};
   return std::move(reader.net);
 }
 

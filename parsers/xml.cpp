@@ -9,6 +9,8 @@
 #include <cmath>
 #include <pugixml.hpp>
 
+#include "parsers/nesting.hpp"
+
 namespace cosmos::parsers {
 
 struct XmlStorage {
@@ -56,6 +58,19 @@ std::string utf8_of_latin1(std::string_view bytes) {
   return text;
 }
 
+/// Of the escape that `text` begins with, or 0: pugixml keeps any other '&' as it is.
+std::size_t escape_length(std::string_view text) {
+  if (!text.starts_with('&')) return 0;
+  for (const std::string_view named : {"&amp;", "&lt;", "&gt;", "&quot;", "&apos;"}) {
+    if (text.starts_with(named)) return named.size();
+  }
+  if (!text.starts_with("&#")) return 0;
+  const std::size_t end = text.starts_with("&#x")
+                              ? text.find_first_not_of("0123456789abcdefABCDEF", 3)
+                              : text.find_first_not_of("0123456789", 2);
+  return end < text.size() && text[end] == ';' ? end + 1 : 0;
+}
+
 /// Finds the faults that pugixml lets pass, and nesting past the limit.
 class XmlChecker : public pugi::xml_tree_walker {
  public:
@@ -71,11 +86,7 @@ class XmlChecker : public pugi::xml_tree_walker {
     if (depth() == 0 && node.previous_sibling()) {
       throw Error(element.span(), "malformed XML: a second root element");
     }
-    if (depth() >= nesting_limit_) {
-      throw Error(element.span(),
-                  fmt::format("this is nested more than {} deep; --max-nesting raises the limit",
-                              nesting_limit_));
-    }
+    if (depth() >= nesting_limit_) refuse_nesting(element.span(), nesting_limit_);
     names_.clear();
     for (const pugi::xml_attribute attribute : node.attributes()) {
       names_.emplace_back(attribute.name());
@@ -103,10 +114,9 @@ Span XmlText::part(std::size_t begin, std::size_t end) const {
   const auto advance_to = [&](std::size_t goal) {
     for (; in_value < goal && in_file < file.size(); ++in_value, ++in_file) {
       if (file[in_file] == '\r' && file[in_file + 1] == '\n') ++in_file;
-      if (file[in_file] != '&') continue;
-      const std::size_t length = std::string_view(file).substr(in_file, 10).find(';');
-      if (length == std::string_view::npos) continue;
-      in_file += length;
+      const std::size_t length = escape_length(std::string_view(file).substr(in_file));
+      if (length == 0) continue;
+      in_file += length - 1;
       while (in_value + 1 < value.size() && !starts_character(value[in_value + 1])) ++in_value;
     }
     return static_cast<std::uint32_t>(in_file);

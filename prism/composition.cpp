@@ -147,22 +147,29 @@ class Composer {
   std::vector<Way> together(std::vector<Way> left, const std::vector<Way>& right,
                             const std::string& action) {
     if (right.size() == 1) {
-      for (Way& way : left) append(way, right.front());
+      for (Way& way : left) {
+        if (left.size() > 1) count_copies(right.front(), action);
+        append(way, right.front());
+      }
       return left;
     }
     std::vector<Way> ways;
     for (const Way& first : left) {
       for (const Way& second : right) {
         append(ways.emplace_back(first), second);
-        copied_ += std::ssize(ways.back());
-        if (copied_ <= limits_.unfolded_transitions) continue;
-        throw Error(first.front().front()->span,
-                    fmt::format("the ways to synchronise on '{}' have more than {} participants; "
-                                "--max-unfolded raises the limit",
-                                action, limits_.unfolded_transitions));
+        count_copies(ways.back(), action);
       }
     }
     return ways;
+  }
+
+  void count_copies(const Way& way, const std::string& action) {
+    for (const Part& part : way) copied_ += std::ssize(part);
+    if (copied_ <= limits_.unfolded_transitions) return;
+    throw Error(way.front().front()->span,
+                fmt::format("the ways to synchronise on '{}' have more than {} commands; "
+                            "--max-unfolded raises the limit",
+                            action, limits_.unfolded_transitions));
   }
 
   const std::vector<TypedModule>& modules_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <set>
 
 namespace cosmos::prism {
 namespace {
@@ -14,6 +15,29 @@ Expr finite_amount(const syntax::Node& written, Scope& scope, const Model& model
   Expr amount = scope.typed(written, Type::real);
   if (range_in(model, amount).is_finite()) return amount;
   return Expr::make(Op::finite, {amount}, written.span);
+}
+
+Reward reward_of(const syntax::Rewards& written, const std::map<std::string, Action>& actions,
+                 Scope& scope, const Model& model) {
+  std::vector<Expr> rates;
+  std::map<std::string, std::vector<Expr>> amounts;
+  for (const syntax::RewardItem& item : written.items) {
+    const Expr guard = scope.typed(item.guard, Type::boolean);
+    const Expr amount = finite_amount(item.amount, scope, model);
+    if (item.action && !item.action->text.empty() && !actions.contains(item.action->text)) {
+      throw Error(item.action->span, fmt::format("unknown action '{}'", item.action->text));
+    }
+    (item.action ? amounts[item.action->text] : rates)
+        .push_back(conditional(guard, amount, Expr::real(0)));
+  }
+  Reward reward{.name = written.name.text, .rate = to_real(Expr::make(Op::add, std::move(rates)))};
+  for (const auto& [action, parts] : amounts) {
+    const auto found = actions.find(action);
+    if (found == actions.end() || found->second.events.empty()) continue;
+    const Expr amount = conditional(found->second.where, Expr::make(Op::add, parts), Expr::real(0));
+    if (!amount.is(0)) reward.impulses.push_back({found->second.events, amount});
+  }
+  return reward;
 }
 
 }  // namespace
@@ -59,31 +83,16 @@ void check_weights(const std::vector<Weight>& weights, bool are_probabilities, c
   }
 }
 
-void add_rewards(const syntax::Rewards& written, const std::map<std::string, Action>& actions,
-                 Scope& scope, Model& model) {
-  const std::string& name = written.name.text;
-  if (!name.empty() && std::ranges::count(model.rewards, name, &Reward::name) > 0) {
-    throw Error(written.name.span, fmt::format("the rewards \"{}\" are declared twice", name));
-  }
-  std::vector<Expr> rates;
-  std::map<std::string, std::vector<Expr>> amounts;
-  for (const syntax::RewardItem& item : written.items) {
-    const Expr guard = scope.typed(item.guard, Type::boolean);
-    const Expr amount = finite_amount(item.amount, scope, model);
-    if (item.action && !item.action->text.empty() && !actions.contains(item.action->text)) {
-      throw Error(item.action->span, fmt::format("unknown action '{}'", item.action->text));
+void add_rewards(const std::vector<syntax::Rewards>& written,
+                 const std::map<std::string, Action>& actions, Scope& scope, Model& model) {
+  std::set<std::string_view> names;
+  for (const syntax::Rewards& rewards : written) {
+    const auto& [name, span] = rewards.name;
+    if (!name.empty() && !names.insert(name).second) {
+      throw Error(span, fmt::format("the rewards \"{}\" are declared twice", name));
     }
-    (item.action ? amounts[item.action->text] : rates)
-        .push_back(conditional(guard, amount, Expr::real(0)));
+    model.rewards.push_back(reward_of(rewards, actions, scope, model));
   }
-  Reward reward{.name = name, .rate = to_real(Expr::make(Op::add, std::move(rates)))};
-  for (const auto& [action, parts] : amounts) {
-    const auto found = actions.find(action);
-    if (found == actions.end() || found->second.events.empty()) continue;
-    const Expr amount = conditional(found->second.where, Expr::make(Op::add, parts), Expr::real(0));
-    if (!amount.is(0)) reward.impulses.push_back({found->second.events, amount});
-  }
-  model.rewards.push_back(std::move(reward));
 }
 
 }  // namespace cosmos::prism

@@ -27,7 +27,7 @@ struct Action {
   Expr where;
 };
 
-void add_rewards(const syntax::Rewards& written, const std::map<std::string, Action>& actions,
-                 Scope& scope, Model& model);
+void add_rewards(const std::vector<syntax::Rewards>& written,
+                 const std::map<std::string, Action>& actions, Scope& scope, Model& model);
 
 }  // namespace cosmos::prism

@@ -54,25 +54,53 @@ std::map<std::size_t, Factor> factors_of(const Expr& predicate, std::size_t vari
   return factors;
 }
 
+/// What all the factors of a predicate have used of the limit.
+class Effort {
+ public:
+  Effort(Span span, const Limits& limits)
+      : span_(std::move(span)), limit_(static_cast<double>(limits.unfolded_transitions)) {}
+
+  /// Enough to fix a variable, so that a long conjunction never runs out.
+  void allow_one_factor() { terms_ -= 1000; }
+  void evaluate(double terms) { require(terms_ += terms, 2 * limit_, "terms to evaluate"); }
+  void list(double values) { require(values_ += values, 10 * limit_, "values to list"); }
+  void count(double valuations) const { require(valuations, limit_, "valuations"); }
+
+ private:
+  void require(double amount, double most, const char* things) const {
+    if (amount <= most) return;
+    throw Error(span_, fmt::format("the variables that this predicate ties together have more than "
+                                   "{:.0f} {}; --max-unfolded raises the limit",
+                                   most, things));
+  }
+
+  Span span_;
+  double limit_;
+  double terms_ = 0;
+  double values_ = 0;
+};
+
 /// Solves one factor. Counting comes before listing, so a set past the limit takes no memory.
 class BoxSearch {
  public:
-  BoxSearch(const std::vector<Variable>& variables, const Factor& factor, Span span,
-            const Limits& limits)
-      : span_(std::move(span)),
-        limit_(static_cast<double>(limits.unfolded_transitions)),
-        variables_(factor.variables) {
+  BoxSearch(const std::vector<Variable>& variables, const Factor& factor, Effort& effort)
+      : effort_(effort), variables_(factor.variables) {
     for (const VariableId id : variables_) {
       box_.push_back(
           {static_cast<double>(variables[id].low), static_cast<double>(variables[id].high)});
     }
-    root_ = search(Expr::make(Op::logical_and, factor.conditions));
+    const Expr whole = Expr::make(Op::logical_and, factor.conditions);
+    terms_ = static_cast<double>(box_.size());
+    visit(whole, [&](const Expr& part) { terms_ += static_cast<double>(part.operands().size()); });
+    effort.allow_one_factor();
+    root_ = search(whole);
   }
 
   [[nodiscard]] bool has_solution() const { return root_ != nullptr; }
 
   /// One solution after another.
   std::vector<std::int32_t> solutions() {
+    effort_.list(count_of(root_) * static_cast<double>(box_.size()));
     std::vector<std::int32_t> rows;
     rows.reserve(static_cast<std::size_t>(count_of(root_)) * box_.size());
     list(root_, rows);
@@ -118,13 +146,14 @@ class BoxSearch {
 
   /// `open` is what is left of the factor, given the variables that have one value in the box.
   const Node* search(const Expr& open) {
+    effort_.evaluate(terms_);
     const Range truth = sure_range_of(open, [&](const Expr& leaf) { return range_of_leaf(leaf); });
-    if (truth.high == 0) return drop_box();
+    if (truth.high == 0) return nullptr;
     if (truth.low == 1) return take_box();
     const auto widest =
         std::ranges::max_element(box_, {}, [](Range range) { return range.high - range.low; });
     if (widest->low == widest->high) {
-      return constant_value(fixed(open)) != 0 ? take_box() : drop_box();
+      return constant_value(fixed(open)) != 0 ? take_box() : nullptr;
     }
     Node node{.halved = static_cast<std::size_t>(widest - box_.begin())};
     for (const std::size_t side : {0, 1}) {
@@ -164,21 +193,9 @@ class BoxSearch {
     return keep({.count = volume});
   }
 
-  const Node* drop_box() {
-    require_within_limit(++dropped_);
-    return nullptr;
-  }
-
   const Node* keep(const Node& node) {
-    require_within_limit(node.count);
+    effort_.count(node.count);
     return &nodes_.emplace_back(node);
-  }
-
-  void require_within_limit(double valuations) const {
-    if (valuations <= limit_) return;
-    throw Error(span_, fmt::format("the variables that this predicate ties together have more than "
-                                   "{:.0f} valuations to examine; --max-unfolded raises the limit",
-                                   limit_));
   }
 
   void list(const Node* node, std::vector<std::int32_t>& rows) {
@@ -204,9 +221,8 @@ class BoxSearch {
     }
   }
 
-  Span span_;
-  double limit_;
-  double dropped_ = 0;
+  Effort& effort_;
+  double terms_ = 0;                   ///< The cost of looking at one box.
   std::vector<VariableId> variables_;  ///< Ascending.
   std::vector<Range> box_;             ///< In the same order.
   std::deque<Node> nodes_;
@@ -220,6 +236,7 @@ std::vector<InitialChoice> solve_initial_states(std::vector<Variable>& variables
                                                 const Expr& predicate, const Span& span,
                                                 const Limits& limits) {
   std::vector<InitialChoice> choices;
+  Effort effort(span, limits);
   for (const auto& [root, factor] : factors_of(predicate, variables.size(), span)) {
     if (factor.conditions.empty()) {
       Variable& free = variables[root];
@@ -230,7 +247,7 @@ std::vector<InitialChoice> solve_initial_states(std::vector<Variable>& variables
       if (free.low < free.high) choices.push_back({.variables = factor.variables});
       continue;
     }
-    std::vector<std::int32_t> rows = BoxSearch(variables, factor, span, limits).solutions();
+    std::vector<std::int32_t> rows = BoxSearch(variables, factor, effort).solutions();
     if (rows.empty()) throw no_initial_state(span);
     for (std::size_t i = 0; i < factor.variables.size(); ++i) {
       variables[factor.variables[i]].initial = rows[i];
@@ -244,10 +261,9 @@ std::vector<InitialChoice> solve_initial_states(std::vector<Variable>& variables
 bool may_hold(const std::vector<Variable>& variables, const Expr& predicate) {
   const std::vector<std::size_t> read = indices_of(Op::variable, predicate);
   if (read.empty()) return !predicate.is(0);
-  constexpr Limits quick{.unfolded_transitions = 10'000};
+  Effort quick({}, {.unfolded_transitions = 100'000});
   try {
-    return BoxSearch(variables, {{read.begin(), read.end()}, {predicate}}, {}, quick)
-        .has_solution();
+    return BoxSearch(variables, {{read.begin(), read.end()}, {predicate}}, quick).has_solution();
   } catch (const Error&) {
     return true;
   }

@@ -1,6 +1,7 @@
 #include "prism/instances.hpp"
 
 #include <fmt/core.h>
+#include <unordered_set>
 
 #include "core/diagnostic.hpp"
 
@@ -33,9 +34,56 @@ Instance copy_of(const Module& copy, const parsers::prism::Name& original,
   return instance;
 }
 
+using parsers::prism::Node;
+using FormulasByName = std::unordered_map<std::string_view, const Node*>;
+
+/// The terms that each copy has to itself: those of the body, and of the formulas that it reaches.
+std::int64_t size_of(const Module& body, const FormulasByName& formulas) {
+  std::vector<const Node*> waiting;
+  for (const auto& variable : body.variables) {
+    waiting.insert(waiting.end(), {&variable.low, &variable.high, &variable.initial});
+  }
+  for (const auto& command : body.commands) {
+    waiting.push_back(&command.guard);
+    for (const auto& branch : command.branches) {
+      waiting.push_back(&branch.weight);
+      for (const auto& assignment : branch.assignments) waiting.push_back(&assignment.value);
+    }
+  }
+  std::unordered_set<const Node*> reached;
+  std::int64_t size = 0;
+  for (; !waiting.empty(); ++size) {
+    const Node& node = *waiting.back();
+    waiting.pop_back();
+    for (const Node& operand : node.operands) waiting.push_back(&operand);
+    if (node.kind != Node::Kind::name) continue;
+    const auto formula = formulas.find(node.text);
+    if (formula != formulas.end() && reached.insert(formula->second).second)
+      waiting.push_back(formula->second);
+  }
+  return size;
+}
+
+void require_few_copies(const std::vector<Instance>& instances, const parsers::prism::File& file,
+                        const Limits& limits) {
+  FormulasByName formulas;
+  for (const auto& [name, value] : file.formulas) formulas.emplace(name.text, &value);
+  std::int64_t terms = 0;
+  for (const Instance& instance : instances) {
+    if (instance.body == instance.declaration) continue;
+    terms += size_of(*instance.body, formulas);
+    if (terms <= limits.unfolded_transitions) continue;
+    throw Error(
+        instance.declaration->name.span,
+        fmt::format("the renamed modules have more than {} terms; --max-unfolded raises the limit",
+                    limits.unfolded_transitions));
+  }
+}
+
 }  // namespace
 
-std::vector<Instance> instances_of(const std::vector<Module>& modules) {
+std::vector<Instance> instances_of(const parsers::prism::File& file, const Limits& limits) {
+  const std::vector<Module>& modules = file.modules;
   ModulesByName by_name;
   for (const Module& module : modules) {
     if (by_name.emplace(module.name.text, &module).second) continue;
@@ -48,6 +96,7 @@ std::vector<Instance> instances_of(const std::vector<Module>& modules) {
     instances.push_back(module.original ? copy_of(module, *module.original, by_name)
                                         : Instance{&module, &module});
   }
+  require_few_copies(instances, file, limits);
   return instances;
 }
 

@@ -15,7 +15,8 @@ struct Instance {
   std::unordered_map<std::string, std::string> renaming;
 };
 
-/// In the order of the file. Throws Error unless a copy renames all its variables.
-std::vector<Instance> instances_of(const std::vector<parsers::prism::Module>& modules);
+/// In the order of the file. Throws Error unless a copy renames all its variables, and if the
+/// copies are too large in all.
+std::vector<Instance> instances_of(const parsers::prism::File& file, const Limits& limits);
 
 }  // namespace cosmos::prism

@@ -19,7 +19,10 @@ namespace {
 class ModelReader {
  public:
   ModelReader(const syntax::File& file, Loading& loading)
-      : file_(file), loading_(loading), scope_(loading), instances_(instances_of(file.modules)) {}
+      : file_(file),
+        loading_(loading),
+        scope_(loading),
+        instances_(instances_of(file, loading.limits)) {}
 
   Model read() && {
     const syntax::ModelType type = file_.type.value_or(syntax::ModelType::mdp);
@@ -35,8 +38,7 @@ class ModelReader {
     for_each_variable([&](auto& variable, auto*) { set_range(model_.variables[id++], variable); });
 
     read_events();
-    for (const syntax::Rewards& rewards : file_.rewards)
-      add_rewards(rewards, actions_, scope_, model_);
+    add_rewards(file_.rewards, actions_, scope_, model_);
     for (const syntax::Definition& label : file_.labels) {
       require_free_label(label.name, model_.labels.contains(label.name.text));
       model_.labels[label.name.text] = scope_.typed(label.value, Type::boolean);

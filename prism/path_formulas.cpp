@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/suggestion.hpp"
+
 namespace cosmos::prism {
 namespace {
 
@@ -142,11 +144,10 @@ Reward read_reward(const Node& structure, const Span& use, const Model& model, S
         return *std::move(implied);
       }
     }
-    std::vector<std::string> known;
-    known.reserve(model.rewards.size());
-    for (const Reward& reward : model.rewards) known.push_back(reward.name);
-    throw Error(structure.span, fmt::format("unknown reward structure \"{}\"{}", structure.text,
-                                            did_you_mean(structure.text, known)));
+
+    throw Error(structure.span,
+                fmt::format("unknown reward structure \"{}\"{}", structure.text,
+                            suggestion_for(structure.text, model.rewards, &Reward::name)));
   }
   if (model.rewards.empty()) {
     throw Error(use,

@@ -8,6 +8,7 @@
 #include <map>
 #include <string_view>
 
+#include "core/suggestion.hpp"
 #include "prism/labels.hpp"
 #include "prism/path_formulas.hpp"
 #include "prism/scope.hpp"
@@ -114,11 +115,9 @@ class PropertyReader {
     if (found == quoted_.end()) {
       // Quotes also reach a place whose name is a keyword, or no identifier.
       if (scope_.declares(name.text)) return scope_.value_of(name);
-      std::vector<std::string> known;
-      known.reserve(quoted_.size());
-      for (const auto& entry : quoted_) known.push_back(entry.first);
+
       throw Error(name.span, fmt::format("unknown label or property \"{}\"{}", name.text,
-                                         did_you_mean(name.text, known)));
+                                         suggestion_for(name.text, std::views::keys(quoted_))));
     }
     Quoted& quoted = found->second;
     return scope_.force(quoted.lazy, name, [&] {

@@ -4,10 +4,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 #include <utility>
 
+#include "core/fold.hpp"
+#include "core/suggestion.hpp"
+#include "parsers/nesting.hpp"
 #include "prism/restore.hpp"
 
 namespace cosmos::prism {
@@ -16,10 +17,8 @@ namespace {
 Expr given_value(const syntax::Constant& constant, double value) {
   if (constant.type == Type::real) return Expr::real(value);
   const bool is_boolean = constant.type == Type::boolean;
-  using Integer = std::numeric_limits<std::int32_t>;
   if (is_boolean && (value == 0 || value == 1)) return Expr::boolean(value == 1);
-  if (!is_boolean && value == std::floor(value) && value >= Integer::min() &&
-      value <= Integer::max()) {
+  if (!is_boolean && fits_integer(value)) {
     return Expr::integer(static_cast<std::int32_t>(value));
   }
   throw Error(constant.name.span,
@@ -83,10 +82,7 @@ const std::string& Scope::renamed(const std::string& name) const {
 
 void Scope::reach_depth(std::int64_t depth, const Span& span) {
   deepest_ = std::max(deepest_, depth);
-  if (depth <= loading_.limits.nesting) return;
-  throw Error(span, fmt::format("with its definitions written out, this is nested more than {} "
-                                "deep; --max-nesting raises the limit",
-                                loading_.limits.nesting));
+  parsers::require_written_out_depth(depth, loading_.limits, span);
 }
 
 Expr Scope::force(Lazy& lazy, const syntax::Name& use, const std::function<Expr()>& compute) {
@@ -114,11 +110,8 @@ Expr Scope::value_of(const syntax::Name& name) {
   const std::string text = renamed(name.text);
   found = symbols_.find(text);
   if (found == symbols_.end()) {
-    std::vector<std::string> known;
-    known.reserve(symbols_.size());
-    for (const auto& entry : symbols_) known.push_back(entry.first);
-    std::ranges::sort(known);
-    throw Error(name.span, fmt::format("unknown name '{}'{}", text, did_you_mean(text, known)));
+    throw Error(name.span, fmt::format("unknown name '{}'{}", text,
+                                       suggestion_for(text, std::views::keys(symbols_))));
   }
   Symbol& symbol = found->second;
   return force(symbol.plain, name, [&] {

@@ -20,15 +20,6 @@ Error out_of_reach(const Span& span, const std::string& what) {
   return {span, fmt::format("simulation cannot answer {}", what)};
 }
 
-Op negated(Op op) {
-  switch (op) {
-    case Op::less: return Op::greater_equal;
-    case Op::less_equal: return Op::greater;
-    case Op::greater: return Op::less_equal;
-    default: return Op::less;
-  }
-}
-
 /// The interval of a function of estimates needs its derivative.
 void require_smooth(const Expr& value, const Span& span) {
   const std::set smooth{Op::argument, Op::negate, Op::add, Op::multiply, Op::divide,
@@ -118,7 +109,7 @@ class Planner {
     const bool is_negated = verdict.op() == Op::logical_not;
     const Expr& test = is_negated ? verdict[0] : verdict;
     if (test.op() >= Op::less && test.op() <= Op::greater_equal) {
-      const Op comparison = is_negated ? negated(test.op()) : test.op();
+      const Op comparison = is_negated ? complement_of(test.op()) : test.op();
       if (test[0].op() == Op::argument && test[1].is_constant()) {
         return {column_of(test[0]), comparison, test[1].value()};
       }

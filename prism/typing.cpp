@@ -6,6 +6,8 @@
 #include <limits>
 #include <string_view>
 
+#include "core/fold.hpp"
+#include "core/suggestion.hpp"
 #include "prism/restore.hpp"
 #include "prism/scope.hpp"
 
@@ -24,8 +26,7 @@ Error mismatch(const Node& node, std::string_view wanted, Type found) {
 }
 
 Expr integer_literal(double value, const Span& span) {
-  using Integer = std::numeric_limits<std::int32_t>;
-  if (value < Integer::min() || value > Integer::max()) {
+  if (!fits_integer(value)) {
     throw Error(span, "the integer does not fit in 32 bits; write it with '.0' for a real number");
   }
   return Expr::integer(static_cast<std::int32_t>(value));
@@ -146,10 +147,8 @@ Expr Scope::call(const Node& node) {
   }
   const auto* const function = std::ranges::find(functions, name, &Function::name);
   if (function == functions.end()) {
-    std::vector<std::string> known;
-    known.reserve(functions.size());
-    for (const Function& other : functions) known.emplace_back(other.name);
-    throw Error(node.span, fmt::format("unknown function '{}'{}", name, did_you_mean(name, known)));
+    throw Error(node.span, fmt::format("unknown function '{}'{}", name,
+                                       suggestion_for(name, functions, &Function::name)));
   }
   if (node.operands.size() < function->fewest || node.operands.size() > function->most) {
     throw Error(node.span, fmt::format("'{}' takes {}", name, function->takes));

@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "core/diagnostic.hpp"
+#include "core/expr_text.hpp"
 
 namespace cosmos::prism {
 namespace {
@@ -43,21 +44,10 @@ std::string spell_constant(const Expr& constant) {
   return std::signbit(value) ? '(' + text + ')' : text;
 }
 
-std::string_view symbol_of(Op op) {
-  switch (op) {
-    case Op::add: return " + ";
-    case Op::multiply: return " * ";
-    case Op::divide: return " / ";
-    case Op::equal: return " = ";
-    case Op::not_equal: return " != ";
-    case Op::less: return " < ";
-    case Op::less_equal: return " <= ";
-    case Op::greater: return " > ";
-    case Op::greater_equal: return " >= ";
-    case Op::logical_and: return " & ";
-    case Op::logical_or: return " | ";
-    default: return "";
-  }
+/// These are spelt as in a net.
+bool is_shared_infix(Op op) {
+  return is_comparison(op) || op == Op::add || op == Op::multiply || op == Op::divide ||
+         op == Op::logical_and || op == Op::logical_or;
 }
 
 class Speller {
@@ -73,8 +63,8 @@ class Speller {
 
  private:
   std::string operand(const Expr& expr) {
-    const bool is_infix = !symbol_of(expr.op()).empty() || expr.op() == Op::conditional ||
-                          expr.op() == Op::logical_not;
+    const bool is_infix =
+        is_shared_infix(expr.op()) || expr.op() == Op::conditional || expr.op() == Op::logical_not;
     return is_infix ? '(' + whole(expr) + ')' : whole(expr);
   }
 
@@ -96,7 +86,7 @@ class Speller {
   }
 
   std::string root(const Expr& expr) {
-    if (!symbol_of(expr.op()).empty()) return infix(expr);
+    if (is_shared_infix(expr.op())) return infix(expr);
     const Expr e = Expr::real(std::numbers::e);
     switch (expr.op()) {
       case Op::constant: return spell_constant(expr);
@@ -170,6 +160,7 @@ std::string spell_range(const Variable& variable) {
 }
 
 std::string spell(const Expr& expr, const std::vector<std::string>& variables) {
+  require_writable(expr);
   return Speller(variables).whole(expr);
 }
 

@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <unordered_map>
+#include <utility>
 
+#include "core/suggestion.hpp"
 #include "prism/declarations.hpp"
 #include "prism/labels.hpp"
 #include "statechart/configuration.hpp"
@@ -44,6 +47,8 @@ class ChartReader {
     check_probabilities();
     for (const Route& route : routes) add_edge(route);
     chart_.pending_events = mailboxes_.variables();
+    for (NodeId id = 0; id < chart_.hierarchy.nodes().size(); ++id)
+      chart_.is_active.push_back(configuration_.is_active(id));
     read_rewards();
     read_labels();
     return std::move(chart_);
@@ -52,11 +57,9 @@ class ChartReader {
  private:
   [[nodiscard]] Expr is_active(const parsers::prism::Node& node) const {
     if (const auto found = nodes_.find(node.text); found != nodes_.end()) return found->second;
-    std::vector<std::string> known;
-    known.reserve(nodes_.size());
-    for (const auto& entry : nodes_) known.push_back(entry.first);
-    throw Error(node.span,
-                fmt::format("unknown node '{}'{}", node.text, did_you_mean(node.text, known)));
+
+    throw Error(node.span, fmt::format("unknown node '{}'{}", node.text,
+                                       suggestion_for(node.text, std::views::keys(nodes_))));
   }
 
   void read_legend() {
@@ -83,8 +86,7 @@ class ChartReader {
     for (const auto& [event, pending] : mailboxes_.pending_anywhere()) {
       actions[event] = {steps, pending};
     }
-    for (const auto& rewards : legend_.rewards)
-      prism::add_rewards(rewards, actions, scope_, model_);
+    prism::add_rewards(legend_.rewards, actions, scope_, model_);
   }
 
   void read_labels() {
@@ -103,7 +105,7 @@ class ChartReader {
     for (const syntax::Arrow& arrow : diagram_.arrows) {
       const parsers::prism::Node& written = arrow.label.probability;
       if (!written.is_present()) continue;
-      by_choice[arrow.from.text].push_back({scope_.typed(written, Type::real), written.span});
+      by_choice[arrow.from.text].push_back({value_of(written, Type::real), written.span});
     }
     for (const auto& [choice, weights] : by_choice) {
       prism::check_weights(weights, true, weights.front().span);
@@ -157,6 +159,7 @@ class ChartReader {
                     .scope = ending.scope,
                     .name = chart_.hierarchy.nodes()[ending.targets.front()].name.text,
                     .moves = configuration_.move(route.sources.front(), ending)};
+    count_effects(outcome.moves.size(), *route.arrows.back());
     std::set<VariableId> sent;
     for (const Arrows* arrows : {&route.arrows, &ending.arrows}) {
       for (const syntax::Arrow* arrow : *arrows) add_label(*arrow, outcome, sent);
@@ -167,8 +170,9 @@ class ChartReader {
 
   void add_label(const syntax::Arrow& arrow, Outcome& outcome, std::set<VariableId>& sent) {
     const syntax::Label& label = arrow.label;
+    count_effects(1 + label.sends.size() + label.assignments.size(), arrow);
     if (label.probability.is_present()) {
-      outcome.probability = outcome.probability * scope_.typed(label.probability, Type::real);
+      outcome.probability = outcome.probability * value_of(label.probability, Type::real);
       const auto sum = inexact_sums_.find(arrow.from.text);
       if (sum != inexact_sums_.end()) outcome.probability = outcome.probability / sum->second;
     }
@@ -178,8 +182,25 @@ class ChartReader {
     }
     for (const auto& [name, value] : label.assignments) {
       const VariableId variable = variable_called(name);
-      outcome.writes.push_back({variable, scope_.typed(value, model_.variables[variable].type)});
+      outcome.writes.push_back({variable, value_of(value, model_.variables[variable].type)});
     }
+  }
+
+  /// Once, though an arrow may lie on the way to many outcomes.
+  const Expr& value_of(const parsers::prism::Node& written, Type type) {
+    const auto [entry, is_new] = values_.try_emplace(&written);
+    if (is_new) entry->second = scope_.typed(written, type);
+    return entry->second;
+  }
+
+  void count_effects(std::size_t more, const syntax::Arrow& arrow) {
+    effects_ += more;
+    const std::int64_t most = loading_.limits.unfolded_transitions;
+    if (std::cmp_less_equal(effects_, most)) return;
+    throw Error(arrow.span,
+                fmt::format("the outcomes of the edges have more than {} actions and regions to "
+                            "leave or enter; --max-unfolded raises the limit",
+                            most));
   }
 
   [[nodiscard]] VariableId variable_called(const Name& name) const {
@@ -189,11 +210,9 @@ class ChartReader {
     if (scope_.declares(name.text)) {
       throw Error(name.span, fmt::format("'{}' is not a variable", name.text));
     }
-    std::vector<std::string> known;
-    known.reserve(variables_.size());
-    for (const auto& entry : variables_) known.push_back(entry.first);
-    throw Error(name.span,
-                fmt::format("unknown variable '{}'{}", name.text, did_you_mean(name.text, known)));
+
+    throw Error(name.span, fmt::format("unknown variable '{}'{}", name.text,
+                                       suggestion_for(name.text, std::views::keys(variables_))));
   }
 
   const syntax::Diagram& diagram_;
@@ -207,6 +226,8 @@ class ChartReader {
   std::map<std::string, VariableId> variables_;  ///< Those of the legend.
   /// By choice. They are divided out, or the errors of 0.33333 would add up along a chain.
   std::map<std::string, Expr> inexact_sums_;
+  std::unordered_map<const parsers::prism::Node*, Expr> values_;
+  std::size_t effects_ = 0;
   prism::Scope scope_;
 };
 

@@ -39,6 +39,7 @@ struct Chart {
   Hierarchy hierarchy;
   /// All but the events. The impulses of its rewards are earned by each step.
   Model model;
+  std::vector<Expr> is_active;  ///< By node.
   std::vector<VariableId> pending_events;
   std::vector<Edge> edges;
 };

@@ -19,7 +19,11 @@ std::string variable_name(const Node& owner, RegionId region) {
 }  // namespace
 
 Configuration::Configuration(const Hierarchy& hierarchy, Model& model)
-    : hierarchy_(hierarchy), variables_(hierarchy.regions().size()) {
+    : hierarchy_(hierarchy),
+      variables_(hierarchy.regions().size()),
+      composites_(variables_.size()) {
+  for (std::int32_t i = 0; i <= std::ssize(hierarchy.nodes()); ++i)
+    positions_.push_back(Expr::integer(i));
   for (RegionId id = 0; id < variables_.size(); ++id) {
     const Region& region = hierarchy.regions()[id];
     if (!region.owner) continue;
@@ -31,6 +35,7 @@ Configuration::Configuration(const Hierarchy& hierarchy, Model& model)
     if (!is_always_active) variable.value_names.emplace_back();
     for (const NodeId child : region.children) {
       variable.value_names.push_back(hierarchy.nodes()[child].name.text);
+      if (!hierarchy.nodes()[child].regions.empty()) composites_[id].push_back(child);
     }
     variables_[id] = static_cast<VariableId>(model.variables.size());
     model.variables.push_back(std::move(variable));
@@ -68,7 +73,7 @@ std::map<std::string, Expr> Configuration::labels() const {
 
 std::vector<Assignment> Configuration::move(NodeId source, const Ending& ending) const {
   Selection targets;
-  for (const NodeId target : ending.targets) hierarchy_.select(target, targets);
+  for (const NodeId target : ending.targets) hierarchy_.select(target, targets, ending.scope);
   const NodeId left = hierarchy_.child_towards(ending.scope, source);
   Positions positions;
   leave(left, positions);
@@ -79,7 +84,7 @@ std::vector<Assignment> Configuration::move(NodeId source, const Ending& ending)
   std::vector<Assignment> assignments;
   assignments.reserve(positions.size());
   for (const auto& [variable, position] : positions) {
-    assignments.push_back({variable, Expr::integer(position)});
+    assignments.push_back({variable, positions_[position]});
   }
   return assignments;
 }
@@ -87,7 +92,7 @@ std::vector<Assignment> Configuration::move(NodeId source, const Ending& ending)
 void Configuration::leave(NodeId node, Positions& positions) const {
   for (const RegionId region : hierarchy_.nodes()[node].regions) {
     positions[*variables_[region]] = 0;
-    for (const NodeId child : hierarchy_.regions()[region].children) leave(child, positions);
+    for (const NodeId child : composites_[region]) leave(child, positions);
   }
 }
 

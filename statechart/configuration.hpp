@@ -32,6 +32,8 @@ class Configuration {
 
   const Hierarchy& hierarchy_;
   std::vector<std::optional<VariableId>> variables_;  ///< By region; none above a chart.
+  std::vector<std::vector<NodeId>> composites_;  ///< By region: the children that have regions.
+  std::vector<Expr> positions_;                  ///< Each number once, for all the moves to share.
 };
 
 /// Warns of the nodes that have edges out, but that neither an edge nor a default enters.

@@ -90,7 +90,10 @@ Participant Effects::arbiter(VariableId variable, const Contest& contest) {
 
 std::vector<Participant> Effects::participants() const {
   std::vector<Participant> participants;
-  for (const std::vector<Offer>& offers : offers_) {
+  const bool has_one_region =
+      std::ranges::count_if(offers_, [](const auto& offers) { return !offers.empty(); }) == 1;
+  for (RegionId region = 0; region < offers_.size(); ++region) {
+    const std::vector<Offer>& offers = offers_[region];
     if (offers.empty()) continue;
     Participant& commands = participants.emplace_back();
     for (const Offer& offer : offers) {
@@ -99,7 +102,12 @@ std::vector<Participant> Effects::participants() const {
         command.branches.push_back(branch_of(offer, outcome));
       }
     }
-    commands.push_back({!any_offer(offers), {Branch{}}});
+    // If each guard of a flat chart names its node, the simulator need look at no others.
+    const Region& own = chart_.hierarchy.regions()[region];
+    const bool is_flat = has_one_region && own.owner == own.chart;
+    for (const Expr& idle :
+         is_flat ? idle_cases(chart_, region, offers) : std::vector{!any_offer(offers)})
+      commands.push_back({idle, {Branch{}}});
   }
   for (const auto& [variable, contest] : contests_) {
     participants.push_back(arbiter(variable, contest));

@@ -6,6 +6,7 @@
 #include <limits>
 #include <map>
 #include <numeric>
+#include <unordered_map>
 
 #include "prism/scope.hpp"
 #include "prism/writing.hpp"
@@ -97,9 +98,9 @@ class ChartWriter {
         for (const auto& [variable, value] : *assignments) {
           place_near(region, variable);
           std::vector<Write>& writes = writes_[variable];
-          auto same = std::ranges::find(writes, value, &Write::value);
-          if (same == writes.end()) same = writes.insert(same, {value, region});
-          same->picks.push_back(is_picked);
+          const auto [same, is_new] = write_positions_[variable].try_emplace(value, writes.size());
+          if (is_new) writes.push_back({value, region});
+          writes[same->second].picks.push_back(is_picked);
         }
       }
     }
@@ -200,6 +201,7 @@ class ChartWriter {
   const Chart& chart_;
   Model model_;
   std::map<VariableId, std::vector<Write>> writes_;
+  std::map<VariableId, std::unordered_map<Expr, std::size_t, ExprHash>> write_positions_;
   std::map<VariableId, std::vector<Line>> lines_;
   std::map<VariableId, std::pair<RegionId, std::size_t>> places_;
   std::size_t placed_ = 0;

@@ -176,10 +176,11 @@ NodeId Hierarchy::child_towards(RegionId region, NodeId node) const {
   return node;
 }
 
-bool Hierarchy::select(NodeId node, Selection& selection) const {
+bool Hierarchy::select(NodeId node, Selection& selection, std::optional<RegionId> top) const {
   for (std::optional way = node; way; way = regions_[nodes_[*way].region].owner) {
     const auto [entry, is_new] = selection.try_emplace(nodes_[*way].region, *way);
     if (!is_new) return entry->second == *way;
+    if (entry->first == top) break;
   }
   return true;
 }

@@ -63,8 +63,9 @@ class Hierarchy {
   [[nodiscard]] RegionId common_region(RegionId a, RegionId b) const;
   /// The child of `region` that is, or holds, `node`.
   [[nodiscard]] NodeId child_towards(RegionId region, NodeId node) const;
-  /// Adds the way down to `node`. Returns false if that excludes what was selected before.
-  bool select(NodeId node, Selection& selection) const;
+  /// Adds the way down to `node`, from `top` or else from its chart. Returns false if that excludes
+  /// what was selected before.
+  bool select(NodeId node, Selection& selection, std::optional<RegionId> top = {}) const;
   /// Whether two of the regions lie in different charts, or side by side under a parallel node.
   [[nodiscard]] bool any_orthogonal(const std::vector<RegionId>& regions) const;
 

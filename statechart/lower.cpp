@@ -97,7 +97,9 @@ class Lowering {
   void add_event(Event event, const Expr& guard, std::vector<Assignment> assignments,
                  std::vector<Participant> participants) {
     if (guard.is(0)) return;
-    event.participants = {{{guard, {{.assignments = std::move(assignments)}}}}};
+    if (!guard.is(1) || !assignments.empty() || participants.empty()) {
+      event.participants = {{{guard, {{.assignments = std::move(assignments)}}}}};
+    }
     std::ranges::move(participants, std::back_inserter(event.participants));
     model_.events.push_back(std::move(event));
   }

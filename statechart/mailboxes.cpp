@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "core/suggestion.hpp"
+
 namespace cosmos::statechart {
 namespace {
 
@@ -58,14 +60,12 @@ Mailboxes::Address Mailboxes::address_of(const syntax::Send& send, NodeId sender
   if (const auto found = charts_.find(name); found != charts_.end()) {
     return {found->second, send.event.text};
   }
-  std::vector<std::string> known;
-  known.reserve(charts_.size());
-  for (const auto& entry : charts_) known.push_back(entry.first);
-  const bool is_one_chart = known == std::vector<std::string>{"chart"};
+
+  const bool is_one_chart = charts_.size() == 1 && charts_.contains("chart");
   throw Error(span, fmt::format("unknown chart '{}'{}", name,
                                 is_one_chart ? "; a diagram with edges at the top level is a "
                                                "single chart, so name the event alone"
-                                             : did_you_mean(name, known)));
+                                             : suggestion_for(name, std::views::keys(charts_))));
 }
 
 Expr Mailboxes::is_pending(NodeId chart, const std::string& event) const {
@@ -74,12 +74,13 @@ Expr Mailboxes::is_pending(NodeId chart, const std::string& event) const {
 }
 
 std::map<std::string, Expr> Mailboxes::pending_anywhere() const {
-  std::map<std::string, Expr> pending;
+  std::map<std::string, std::vector<Expr>> by_event;
   for (const auto& entry : mailboxes_) {
     const auto& [chart, event] = entry.first;
-    Expr& anywhere = pending.try_emplace(event, Expr::boolean(false)).first->second;
-    anywhere = anywhere | is_pending(chart, event);
+    by_event[event].push_back(is_pending(chart, event));
   }
+  std::map<std::string, Expr> pending;
+  for (const auto& [event, places] : by_event) pending[event] = Expr::make(Op::logical_or, places);
   return pending;
 }
 

@@ -36,16 +36,32 @@ void give_way(const Hierarchy& hierarchy, std::vector<std::vector<Expr>> claims,
 }
 
 /// Its value i stands for the i-th of `names`.
-VariableId add_record(const std::string& stem, std::vector<std::string> names, const Span& span,
-                      Model& model) {
+VariableId add_record(const Chart& chart, RegionId region, std::string_view word,
+                      std::vector<std::string> names, Model& model) {
+  const Region& own = chart.hierarchy.regions()[region];
+  const std::string& owner = chart.hierarchy.nodes()[own.owner.value_or(own.chart)].name.text;
   const auto id = static_cast<VariableId>(model.variables.size());
   const auto high = static_cast<std::int32_t>(names.size());
   names.emplace(names.begin());
-  model.variables.push_back({.name = fmt::format("{}{}", stem, id),
+  model.variables.push_back({.name = fmt::format("{}.{}{}", owner, word, id),
                              .high = high,
-                             .span = span,
+                             .span = own.span,
                              .value_names = std::move(names)});
   return id;
+}
+
+/// The offers that draw, in groups of which no two leave the same node.
+std::vector<std::vector<Offer>> exclusive_draws(const Chart& chart, RegionId region,
+                                                const std::vector<Offer>& offers) {
+  std::vector<std::vector<Offer>> groups;
+  std::map<NodeId, std::size_t> placed;
+  for (const Offer& offer : offers) {
+    if (!offer.edge->draws()) continue;
+    const std::size_t group = placed[chart.hierarchy.child_towards(region, offer.edge->source)]++;
+    if (group == groups.size()) groups.emplace_back();
+    groups[group].push_back(offer);
+  }
+  return groups;
 }
 
 }  // namespace
@@ -101,24 +117,30 @@ Draws add_draws(const Chart& chart, const Offers& before, Model& model) {
     draws.after[outcome.scope].push_back({edge, {&outcome, 1}, drawn, true});
     claims[outcome.scope].push_back(drawn);
   };
-  for (const std::vector<Offer>& offers : before) {
-    for (const auto& [edge, outcomes, holds, is_drawn] : offers) {
-      if (!edge->draws()) {
-        add_offer(edge, outcomes.front(), edge->enabled);
-        continue;
+  for (RegionId region = 0; region < before.size(); ++region) {
+    for (const Offer& offer : before[region]) {
+      if (!offer.edge->draws()) add_offer(offer.edge, offer.outcomes.front(), offer.edge->enabled);
+    }
+    for (const std::vector<Offer>& group : exclusive_draws(chart, region, before[region])) {
+      std::vector<std::string> names;
+      for (const Offer& offer : group) {
+        for (const Outcome& outcome : offer.outcomes) names.push_back(outcome.name);
       }
-      std::vector<std::string> names(outcomes.size());
-      std::ranges::transform(outcomes, names.begin(), &Outcome::name);
-      const VariableId record = add_record(edge->name + ".draw", names, edge->span, model);
-      Command draw{.guard = holds, .span = edge->span};
-      for (const Outcome& outcome : outcomes) {
-        const Expr number = Expr::integer(static_cast<std::int32_t>(draw.branches.size() + 1));
-        draw.branches.push_back({outcome.probability, {{record, number}}});
-        add_offer(edge, outcome, equal(model.read(record), number));
+      const VariableId record = add_record(chart, region, "draw", std::move(names), model);
+      Participant& commands = draws.participants.emplace_back();
+      std::int32_t count = 0;
+      for (const Offer& offer : group) {
+        Command& draw =
+            commands.emplace_back(Command{.guard = offer.holds, .span = offer.edge->span});
+        for (const Outcome& outcome : offer.outcomes) {
+          const Expr number = Expr::integer(++count);
+          draw.branches.push_back({outcome.probability, {{record, number}}});
+          add_offer(offer.edge, outcome, equal(model.read(record), number));
+        }
       }
+      commands.push_back({!any_offer(group), {Branch{}}, group.front().edge->span});
       draws.variables.push_back(record);
-      draws.regions.push_back(edge->lowest);
-      draws.participants.push_back({std::move(draw), {!holds, {Branch{}}, edge->span}});
+      draws.regions.push_back(region);
     }
   }
   give_way(chart.hierarchy, std::move(claims), draws.after);
@@ -130,8 +152,7 @@ Pick add_pick(const Chart& chart, RegionId region, const std::vector<Offer>& off
   std::vector<std::string> names;
   names.reserve(offers.size());
   for (const Offer& offer : offers) names.push_back(offer.outcomes.front().name);
-  const std::string& owner = chart.hierarchy.nodes()[own.owner.value_or(own.chart)].name.text;
-  Pick pick{add_record(owner + ".pick", std::move(names), own.span, model)};
+  Pick pick{add_record(chart, region, "pick", std::move(names), model)};
   for (const Offer& offer : offers) {
     const Expr number = Expr::integer(static_cast<std::int32_t>(pick.participant.size() + 1));
     pick.participant.push_back(
@@ -139,6 +160,20 @@ Pick add_pick(const Chart& chart, RegionId region, const std::vector<Offer>& off
   }
   pick.participant.push_back({!any_offer(offers), {Branch{}}, own.span});
   return pick;
+}
+
+std::vector<Expr> idle_cases(const Chart& chart, RegionId region,
+                             const std::vector<Offer>& offers) {
+  std::map<NodeId, std::vector<Offer>> by_node;
+  for (const Offer& offer : offers)
+    by_node[chart.hierarchy.child_towards(region, offer.edge->source)].push_back(offer);
+  std::vector<Expr> cases;
+  for (const NodeId node : chart.hierarchy.regions()[region].children) {
+    const Expr& is_active = chart.is_active[node];
+    if (std::ranges::count(by_node[node], is_active, &Offer::holds) > 0) continue;
+    cases.push_back(is_active & !any_offer(by_node[node]));
+  }
+  return cases;
 }
 
 std::vector<Dilemma> rivalries(const Chart& chart, RegionId region,

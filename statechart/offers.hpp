@@ -32,7 +32,8 @@ Expr scopes_matter(const Chart& chart, const Offers& before);
 
 /// A first stage of a step, which only records the outcomes of the edges.
 struct Draws {
-  /// One for each edge that draws. Its variable holds the outcome from 1, and otherwise 0.
+  /// Each holds an outcome from 1, and otherwise 0. Edges that leave different nodes of a region
+  /// are never enabled together, and share one.
   std::vector<VariableId> variables;
   std::vector<RegionId> regions;  ///< The lowest scope of each.
   std::vector<Participant> participants;
@@ -53,6 +54,9 @@ Pick add_pick(const Chart& chart, RegionId region, const std::vector<Offer>& off
 /// The states in which a region has several offers, by the node that they leave.
 std::vector<Dilemma> rivalries(const Chart& chart, RegionId region,
                                const std::vector<Offer>& offers);
+
+/// For each node of the region, where it is active and has no offer, unless it always has one.
+std::vector<Expr> idle_cases(const Chart& chart, RegionId region, const std::vector<Offer>& offers);
 
 Expr any_offer(const std::vector<Offer>& offers);
 Expr at_least_two(const std::vector<Expr>& conditions);

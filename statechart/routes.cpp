@@ -143,7 +143,9 @@ class Router {
                               name_of(hierarchy_.chart_of(node))),
                   {{hierarchy_.nodes()[node].name.span, "it lies here"}});
     }
-    if (hierarchy_.select(node, selection)) return ends.push_back(node);
+    // Most edges have one source and one target, and need no walk up the hierarchy.
+    if (ends.size() == 1) hierarchy_.select(ends.front(), selection);
+    if (ends.empty() || hierarchy_.select(node, selection)) return ends.push_back(node);
     const NodeId rival = *std::ranges::find_if(ends, [&](NodeId other) {
       Selection pair;
       return !(hierarchy_.select(other, pair) && hierarchy_.select(node, pair));

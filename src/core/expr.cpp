@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cassert>
+#include <set>
 #include <span>
 #include <stdexcept>
 #include <unordered_map>
@@ -67,6 +68,29 @@ Type type_operands(Op op, std::span<Expr> operands) {
 
 /// The node itself, as opposed to all that equal it.
 const void* identity_of(const Expr& expr) { return &expr.operands(); }
+
+/// Compares each pair of shared subexpressions once, or two copies of a chain that doubles at each
+/// level would take exponential time.
+class Comparison {
+ public:
+  bool same(const Expr& a, const Expr& b) {
+    if (identity_of(a) == identity_of(b)) return true;
+    if (a.hash() != b.hash() || a.op() != b.op() || a.type() != b.type() ||
+        a.index() != b.index() ||
+        std::bit_cast<std::uint64_t>(a.value()) != std::bit_cast<std::uint64_t>(b.value())) {
+      return false;
+    }
+    const bool is_recorded = !a.operands().empty() && ++operators_ > unrecorded;
+    if (is_recorded && !met_.emplace(identity_of(a), identity_of(b)).second) return true;
+    return std::ranges::equal(a.operands(), b.operands(),
+                              [&](const Expr& x, const Expr& y) { return same(x, y); });
+  }
+
+ private:
+  static constexpr std::size_t unrecorded = 100;  ///< Small expressions allocate nothing.
+  std::size_t operators_ = 0;
+  std::set<std::pair<const void*, const void*>> met_;
+};
 
 void visit_once(const Expr& expr, const std::function<void(const Expr&)>& visitor,
                 std::unordered_set<Expr, ExprHash>& seen) {
@@ -139,10 +163,7 @@ std::size_t Expr::hash() const { return node().hash; }
 bool Expr::contains(Op op) const { return (node().ops_within & bit_of(op)) != 0; }
 
 bool operator==(const Expr& a, const Expr& b) {
-  if (a.node_ == b.node_) return true;
-  return a.hash() == b.hash() && a.op() == b.op() && a.type() == b.type() &&
-         std::bit_cast<std::uint64_t>(a.value()) == std::bit_cast<std::uint64_t>(b.value()) &&
-         a.index() == b.index() && a.operands() == b.operands();
+  return a.node_ == b.node_ || (a.hash() == b.hash() && Comparison().same(a, b));
 }
 
 Expr operator-(const Expr& a) { return Expr::make(Op::negate, {a}); }

@@ -2,44 +2,64 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
+
+#include "core/diagnostic.hpp"
 
 namespace cosmos {
 namespace {
 
 struct Notation {
-  const char* symbol;
-  int binding;  ///< Higher binds tighter.
+  Op op;
+  std::string_view symbol;
+  int binding = 0;  ///< Higher binds tighter.
 };
+
 constexpr int call_binding = 9;
 
+/// An operator is written by its first row.
+constexpr std::array notations{
+    Notation{Op::logical_or, " | ", 1},
+    Notation{Op::logical_and, " & ", 2},
+    Notation{Op::logical_not, "!", 3},
+    Notation{Op::equal, " = ", 4},
+    Notation{Op::not_equal, " != ", 4},
+    Notation{Op::less, " < ", 4},
+    Notation{Op::less_equal, " <= ", 4},
+    Notation{Op::greater, " > ", 4},
+    Notation{Op::greater_equal, " >= ", 4},
+    Notation{Op::add, " + ", 5},
+    Notation{Op::multiply, " * ", 6},
+    Notation{Op::divide, " / ", 6},
+    Notation{Op::negate, "-", 7},
+    Notation{Op::power, "^", 8},
+    Notation{Op::min, "min", call_binding},
+    Notation{Op::max, "max", call_binding},
+    Notation{Op::mod, "mod", call_binding},
+    Notation{Op::floor, "floor", call_binding},
+    Notation{Op::ceil, "ceil", call_binding},
+    Notation{Op::abs, "abs", call_binding},
+    Notation{Op::sqrt, "sqrt", call_binding},
+    Notation{Op::exp, "exp", call_binding},
+    Notation{Op::log, "log", call_binding},
+    Notation{Op::power, "pow", call_binding},
+};
+
 Notation notation_of(Op op) {
-  switch (op) {
-    case Op::logical_or: return {" | ", 1};
-    case Op::logical_and: return {" & ", 2};
-    case Op::logical_not: return {"!", 3};
-    case Op::equal: return {" = ", 4};
-    case Op::not_equal: return {" != ", 4};
-    case Op::less: return {" < ", 4};
-    case Op::less_equal: return {" <= ", 4};
-    case Op::greater: return {" > ", 4};
-    case Op::greater_equal: return {" >= ", 4};
-    case Op::add: return {" + ", 5};
-    case Op::multiply: return {" * ", 6};
-    case Op::divide: return {" / ", 6};
-    case Op::negate: return {"-", 7};
-    case Op::power: return {"^", 8};
-    case Op::min: return {"min", call_binding};
-    case Op::max: return {"max", call_binding};
-    case Op::mod: return {"mod", call_binding};
-    case Op::floor: return {"floor", call_binding};
-    case Op::ceil: return {"ceil", call_binding};
-    case Op::abs: return {"abs", call_binding};
-    case Op::sqrt: return {"sqrt", call_binding};
-    case Op::exp: return {"exp", call_binding};
-    case Op::log: return {"log", call_binding};
-    default: return {nullptr, 0};
+  const auto* found = std::ranges::find(notations, op, &Notation::op);
+  return found != notations.end() ? *found : Notation{op};
+}
+
+/// What is left of `nodes` after those of `expr`, or else a negative number.
+std::int64_t nodes_left(const Expr& expr, std::int64_t nodes) {
+  --nodes;
+  for (const Expr& operand : expr.operands()) {
+    if (nodes < 0) break;
+    nodes = nodes_left(operand, nodes);
   }
+  return nodes;
 }
 
 std::string literal_of(const Expr& constant) {
@@ -64,13 +84,13 @@ std::string print_within(int context, const Expr& expr, const LeafText& leaf_tex
       return fmt::format("({} ? {} : {})", part(0, expr[0]), part(0, expr[1]), part(0, expr[2]));
     default: break;
   }
-  const auto [symbol, binding] = notation_of(expr.op());
-  if (symbol == nullptr) return leaf_text(expr);
+  const auto [op, symbol, binding] = notation_of(expr.op());
+  if (symbol.empty()) return leaf_text(expr);
   const bool is_call = binding == call_binding;
-  std::string text = is_call || expr.operands().size() == 1 ? symbol : "";
+  std::string text(is_call || expr.operands().size() == 1 ? symbol : "");
   if (is_call) text += '(';
   for (std::size_t i = 0; i < expr.operands().size(); ++i) {
-    if (i > 0 && expr.op() == Op::add && expr[i].op() == Op::negate) {
+    if (i > 0 && op == Op::add && expr[i].op() == Op::negate) {
       text += " - " + part(binding, expr[i][0]);
       continue;
     }
@@ -83,7 +103,35 @@ std::string print_within(int context, const Expr& expr, const LeafText& leaf_tex
 
 }  // namespace
 
+std::string_view symbol_of(Op op) { return notation_of(op).symbol; }
+
+std::optional<Op> function_named(std::string_view name) {
+  const auto* found = std::ranges::find(notations, name, &Notation::symbol);
+  if (found == notations.end() || found->binding != call_binding) return std::nullopt;
+  return found->op;
+}
+
+std::vector<std::string> function_names() {
+  std::vector<std::string> names;
+  for (const Notation& notation : notations) {
+    if (notation.binding == call_binding) names.emplace_back(notation.symbol);
+  }
+  return names;
+}
+
+bool is_written_within(const Expr& expr, std::int64_t nodes) {
+  return nodes_left(expr, nodes) >= 0;
+}
+
+void require_writable(const Expr& expr) {
+  constexpr std::int64_t most = 5'000'000;
+  if (is_written_within(expr, most)) return;
+  throw Error(expr.span(),
+              fmt::format("written out, an expression would have more than {} terms", most));
+}
+
 std::string infix_text(const Expr& expr, const LeafText& leaf_text) {
+  require_writable(expr);
   return print_within(0, expr, leaf_text);
 }
 

@@ -46,10 +46,8 @@ std::optional<Expr> fold_constants(Op op, Type type, double a, double b) {
   const double value = operate(op, a, b);
   if (type == Type::real) return Expr::real(value);
   if (type == Type::boolean) return Expr::boolean(value != 0);
-  using Integer = std::numeric_limits<std::int32_t>;
-  const bool fits =
-      value >= Integer::min() && value <= Integer::max() && value == std::floor(value);
-  if (!fits || (op == Op::power && b < 0) || (op == Op::mod && b <= 0)) return std::nullopt;
+  if (!fits_integer(value) || (op == Op::power && b < 0) || (op == Op::mod && b <= 0))
+    return std::nullopt;
   return Expr::integer(static_cast<std::int32_t>(value));
 }
 
@@ -129,6 +127,22 @@ Op mirrored(Op op) {
     case Op::greater: return Op::less;
     default: return Op::less_equal;
   }
+}
+
+Op complement_of(Op comparison) {
+  switch (comparison) {
+    case Op::equal: return Op::not_equal;
+    case Op::not_equal: return Op::equal;
+    case Op::less: return Op::greater_equal;
+    case Op::less_equal: return Op::greater;
+    case Op::greater: return Op::less_equal;
+    default: return Op::less;
+  }
+}
+
+bool fits_integer(double value) {
+  using Integer = std::numeric_limits<std::int32_t>;
+  return value >= Integer::min() && value <= Integer::max() && value == std::floor(value);
 }
 
 }  // namespace cosmos

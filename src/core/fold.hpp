@@ -17,5 +17,10 @@ std::optional<Expr> fold(Op op, Type type, std::vector<Expr>& operands);
 
 /// The inequality that holds with the operands exchanged.
 Op mirrored(Op op);
+/// The comparison that holds where this one does not, NaN aside.
+Op complement_of(Op comparison);
+
+/// Whether it is a whole number of 32 bits.
+bool fits_integer(double value);
 
 }  // namespace cosmos

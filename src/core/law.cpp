@@ -1,5 +1,7 @@
 #include "core/law.hpp"
 
+#include <algorithm>
+#include <array>
 #include <limits>
 #include <stdexcept>
 
@@ -21,46 +23,38 @@ Expr log_one_plus(const Expr& x) {
   return conditional(equal(sum, number(1)), x, x * call(Op::log, sum) / (sum - number(1)));
 }
 
-}  // namespace
+struct Signature {
+  std::string_view name;
+  std::array<std::string_view, 3> parameters{};
+};
 
-std::string_view name_of(Law law) {
+Signature signature_of(Law law) {
   switch (law) {
-    case Law::immediate: return "IMMEDIATE";
-    case Law::exponential: return "EXPONENTIAL";
-    case Law::step: return "STEP";
-    case Law::deterministic: return "DETERMINISTIC";
-    case Law::uniform: return "UNIFORM";
-    case Law::triangle: return "TRIANGLE";
-    case Law::erlang: return "ERLANG";
-    case Law::gamma: return "GAMMA";
-    case Law::lognormal: return "LOGNORMAL";
-    case Law::geometric: return "GEOMETRIC";
-    case Law::normal: return "NORMAL";
-    case Law::discrete_uniform: return "DISCRETEUNIF";
-    case Law::weibull: return "WEIBULL";
-    case Law::user_defined: return "USERDEFINE";
+    case Law::immediate: return {"IMMEDIATE"};
+    case Law::exponential: return {"EXPONENTIAL", {"rate"}};
+    case Law::step: return {"STEP"};
+    case Law::deterministic: return {"DETERMINISTIC", {"delay"}};
+    case Law::uniform: return {"UNIFORM", {"low", "high"}};
+    case Law::triangle: return {"TRIANGLE", {"low", "mode", "high"}};
+    case Law::erlang: return {"ERLANG", {"stages", "rate"}};
+    case Law::gamma: return {"GAMMA", {"shape", "scale"}};
+    case Law::lognormal: return {"LOGNORMAL", {"mean", "deviation"}};
+    case Law::geometric: return {"GEOMETRIC", {"probability", "trial length"}};
+    case Law::normal: return {"NORMAL", {"mean", "deviation"}};
+    case Law::discrete_uniform: return {"DISCRETEUNIF", {"low", "high"}};
+    case Law::weibull: return {"WEIBULL", {"shape", "scale"}};
+    case Law::user_defined: return {"USERDEFINE", {"low", "high"}};
   }
   throw std::logic_error("unknown law");
 }
 
+}  // namespace
+
+std::string_view name_of(Law law) { return signature_of(law).name; }
+
 std::vector<std::string_view> parameter_names(Law law) {
-  switch (law) {
-    case Law::immediate:
-    case Law::step: return {};
-    case Law::exponential: return {"rate"};
-    case Law::deterministic: return {"delay"};
-    case Law::uniform:
-    case Law::discrete_uniform:
-    case Law::user_defined: return {"low", "high"};
-    case Law::triangle: return {"low", "mode", "high"};
-    case Law::erlang: return {"stages", "rate"};
-    case Law::gamma:
-    case Law::weibull: return {"shape", "scale"};
-    case Law::lognormal:
-    case Law::normal: return {"mean", "deviation"};
-    case Law::geometric: return {"probability", "trial length"};
-  }
-  throw std::logic_error("unknown law");
+  const auto names = signature_of(law).parameters;
+  return {names.begin(), std::ranges::find(names, "")};
 }
 
 bool is_general(Law law) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace cosmos {
 namespace {
@@ -48,30 +49,68 @@ class Degrees {
   std::unordered_map<Expr, int, ExprHash> known_;
 };
 
-/// Adds `scale(expr)` to the form, where `expr` has degree 1 at most and `scale` is linear.
-void gather_terms(const Expr& expr, const std::function<Expr(const Expr&)>& scale, Degrees& degrees,
-                  std::vector<Linear::Term>& terms, std::vector<Expr>& rest) {
-  if (degrees.of(expr) == 0) return rest.push_back(scale(to_real(expr)));
-  if (expr.operands().empty()) return terms.push_back({expr, scale(Expr::real(1))});
-  for (std::size_t i = expr.op() == Op::conditional ? 1 : 0; i < expr.operands().size(); ++i) {
-    const bool is_summand = expr.op() == Op::add || expr.op() == Op::conditional;
-    if (!is_summand && degrees.of(expr[i]) == 0) continue;
-    const auto inner_scale = [&](const Expr& part) {
-      if (expr.op() == Op::add) return scale(part);
-      std::vector<Expr> operands = expr.operands();
-      if (expr.op() == Op::conditional) operands[3 - i] = Expr::real(0);
-      operands[i] = part;
-      return scale(Expr::make(expr.op(), std::move(operands), expr.span()));
-    };
-    gather_terms(expr[i], inner_scale, degrees, terms, rest);
-  }
-}
+/// Splits each distinct subexpression once. They all have degree 1 at most.
+class Splitter {
+ public:
+  explicit Splitter(Degrees& degrees) : degrees_(degrees) {}
 
-void gather_conjuncts(const Expr& condition, std::vector<Expr>& parts) {
-  if (condition.op() == Op::logical_and) {
-    for (const Expr& operand : condition.operands()) gather_conjuncts(operand, parts);
-  } else if (!condition.is(1)) {
-    parts.push_back(condition);
+  const Linear& of(const Expr& expr) {
+    if (const auto found = known_.find(expr); found != known_.end()) return found->second;
+    Linear form;
+    if (degrees_.of(expr) == 0) {
+      form.rest = to_real(expr);
+    } else if (expr.operands().empty()) {
+      form.terms.push_back({expr, Expr::real(1)});
+    } else {
+      form = of_operator(expr);
+    }
+    return known_[expr] = std::move(form);
+  }
+
+ private:
+  /// What `expr` makes of one part of its operand `i`.
+  static Expr scaled(const Expr& expr, std::size_t i, const Expr& part) {
+    if (expr.op() == Op::add) return part;
+    std::vector<Expr> operands = expr.operands();
+    if (expr.op() == Op::conditional) operands[3 - i] = Expr::real(0);
+    operands[i] = part;
+    return Expr::make(expr.op(), std::move(operands), expr.span());
+  }
+
+  Linear of_operator(const Expr& expr) {
+    const bool is_sum = expr.op() == Op::add || expr.op() == Op::conditional;
+    Linear sum;
+    std::unordered_map<Expr, std::vector<Expr>, ExprHash> coefficients;
+    std::vector<Expr> rest;
+    for (std::size_t i = expr.op() == Op::conditional ? 1 : 0; i < expr.operands().size(); ++i) {
+      if (!is_sum && degrees_.of(expr[i]) == 0) continue;
+      const Linear& form = of(expr[i]);
+      for (const auto& [leaf, coefficient] : form.terms) {
+        std::vector<Expr>& parts = coefficients[leaf];
+        if (parts.empty()) sum.terms.push_back({leaf});
+        parts.push_back(scaled(expr, i, coefficient));
+      }
+      if (!form.rest.is(0)) rest.push_back(scaled(expr, i, form.rest));
+    }
+    for (auto& [leaf, coefficient] : sum.terms) {
+      coefficient = to_real(Expr::make(Op::add, std::move(coefficients[leaf])));
+    }
+    sum.rest = to_real(Expr::make(Op::add, std::move(rest)));
+    return sum;
+  }
+
+  Degrees& degrees_;
+  std::unordered_map<Expr, Linear, ExprHash> known_;
+};
+
+void gather_conjuncts(const Expr& conjunction, std::unordered_set<Expr, ExprHash>& opened,
+                      std::vector<Expr>& parts) {
+  for (const Expr& operand : conjunction.operands()) {
+    if (operand.op() != Op::logical_and) {
+      parts.push_back(operand);
+    } else if (opened.insert(operand).second) {
+      gather_conjuncts(operand, opened, parts);
+    }
   }
 }
 
@@ -80,22 +119,7 @@ void gather_conjuncts(const Expr& condition, std::vector<Expr>& parts) {
 std::optional<Linear> split_linear(const Expr& expr, const IsFlowing& flows) {
   Degrees degrees(flows);
   if (degrees.of(expr) > 1) return std::nullopt;
-  std::vector<Linear::Term> terms;
-  std::vector<Expr> rest;
-  gather_terms(expr, [](const Expr& part) { return part; }, degrees, terms, rest);
-
-  Linear linear{.rest = to_real(Expr::make(Op::add, std::move(rest)))};
-  std::unordered_map<Expr, std::size_t, ExprHash> position;
-  for (const Linear::Term& term : terms) {
-    const auto [entry, is_new] = position.try_emplace(term.leaf, linear.terms.size());
-    if (is_new) {
-      linear.terms.push_back(term);
-    } else {
-      Expr& coefficient = linear.terms[entry->second].coefficient;
-      coefficient = coefficient + term.coefficient;
-    }
-  }
-  return linear;
+  return Splitter(degrees).of(expr);
 }
 
 std::optional<int> polynomial_degree(const Expr& expr, const IsFlowing& flows) {
@@ -105,8 +129,11 @@ std::optional<int> polynomial_degree(const Expr& expr, const IsFlowing& flows) {
 }
 
 std::vector<Expr> conjuncts(const Expr& condition) {
+  if (condition.is(1)) return {};
+  if (condition.op() != Op::logical_and) return {condition};
   std::vector<Expr> parts;
-  gather_conjuncts(condition, parts);
+  std::unordered_set<Expr, ExprHash> opened;
+  gather_conjuncts(condition, opened, parts);
   return parts;
 }
 

@@ -63,5 +63,18 @@ TEST_CASE("a sure range proves nothing about a value that may be NaN") {
   CHECK(sure_range_of(less_equal(Expr::real(0), unknown(0) * unknown(1)), unit).low == 1);
 }
 
+TEST_CASE("chains that double at each level are compared and taken apart in linear time") {
+  const auto doubled = [](Op op, Expr expr) {
+    for (int i = 0; i < 60; ++i) expr = Expr::make(op, {expr, expr});
+    return expr;
+  };
+  const Expr sum = doubled(Op::add, unknown(0));
+  CHECK(sum == doubled(Op::add, unknown(0)));
+  CHECK(sum != doubled(Op::add, unknown(1)));
+  const Linear form = split_linear(sum, [](const Expr&) { return true; }).value_or(Linear{});
+  CHECK(form.terms.at(0).coefficient.is(0x1p60));
+  CHECK(conjuncts(doubled(Op::logical_and, less(unknown(0), unknown(1)))).size() == 2);
+}
+
 }  // namespace
 }  // namespace cosmos

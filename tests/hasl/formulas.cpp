@@ -65,7 +65,9 @@ TEST_CASE("the first top-level | of last starts a condition") {
                 {"E[last(t | n = 0 | m = 5)]", 2.5},
                 {"E[last(n > 1 ? 3 : 4 | m = 5)]", 3},
                 {"E[last(t | n = 2 ? m = 5 : FALSE)]", 2.5},
-                {"E[last((n = 0 | m = 0))]", 0}});
+                {"E[last((n = 0 | m = 0))]", 0},
+                {"E[last(n = 0 || m = 5)]", 1},
+                {"E[last(n = 0 || m = 5 | n = 0 || n = 2)]", 1}});
   const Query unmet = query_of("E[last(t | n = 0) + max(x)]");
   CHECK(std::isnan(testing::results_of_one_path(testing::ticking_net(), unmet)[0]));
 }
@@ -89,6 +91,17 @@ TEST_CASE("a value that can only be 0 or 1 is a probability") {
     CAPTURE(formula);
     CHECK_FALSE(query_of(formula).is_probability(0));
   }
+}
+
+TEST_CASE("a formula that doubles at each level is looked at once") {
+  Model model = testing::ticking_net();
+  Expr flag = to_real(less(model.read(0), Expr::integer(1)));
+  for (int i = 0; i < 60; ++i) flag = flag * flag;
+  model.definitions["flag"] = flag;
+  Loading loading;
+  CHECK(make_query(lha::loop_automaton(model, 4, 0), model,
+                   {make_source("--hasl", "E[last(flag)]")}, loading)
+            .is_probability(0));
 }
 
 TEST_CASE("histograms, tests and witnesses") {

@@ -166,6 +166,12 @@ TEST_CASE("colours, bindings and totals of an unfolded net") {
        {"((a, f), #, c = u, #)", "unknown name 'c'"},
        {"((a, f), ALL, p[2] = 0, #)", "not a colour of the class 'C'"},
        {"((a, f), ALL, p[u, v] = 0, #)", "takes 1 argument"}});
+
+  Model numbered = model;
+  numbered.colour_classes[0].colours = {"1", "2"};
+  CHECK_THROWS_WITH(
+      written("const int n = 0;" + with_edges("((a, f), ALL, p[1] = 0, #)"), loading, numbered),
+      doctest::Contains("name in quotes"));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <set>
 
+#include "prism/model.hpp"
 #include "study.hpp"
 
 namespace cosmos::prism::test {
@@ -147,6 +148,23 @@ TEST_CASE("an mdp is simulated only under a named resolution") {
   CHECK_MENTIONS(property_error(model, "P=? [ F x=1 ]"), "--resolve uniform");
   CHECK_MENTIONS(property_error(model, "Pmax=? [ F x=1 ]", {.uniform_choice = true}), "a maximum");
   check_values(model, {{"P=? [ F x=1 ]", 0.55}}, {.uniform_choice = true});
+}
+
+TEST_CASE("copies of modules and the search for initial states keep to the limit") {
+  const auto load = [](const std::string& text) {
+    Loading loading{.limits = {.unfolded_transitions = 1000}};
+    return load_model(make_source("model", text), loading);
+  };
+  std::string copies = "formula f = 0";
+  for (int i = 0; i < 100; ++i) copies += "+x";
+  copies += "; module m x : [0..1]; [] f>0 -> true; endmodule";
+  for (int i = 0; i < 10; ++i) {
+    CHECK(load(copies).events.size() == i + 1);
+    copies += " module m" + std::to_string(i) + " = m [x=x" + std::to_string(i) + "] endmodule";
+  }
+  CHECK_THROWS_WITH(load(copies), doctest::Contains("renamed modules have more than 1000 terms"));
+  CHECK_THROWS_WITH(load("module m x : [0..900]; endmodule init mod(x,2)+mod(x+1,2)=0 endinit"),
+                    doctest::Contains("terms to evaluate"));
 }
 
 }  // namespace

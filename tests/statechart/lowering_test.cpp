@@ -151,4 +151,30 @@ TEST_CASE("endless play empties the fruit machine") {
   solved.check("Pmin=? [ F money<1 ]", 1);
 }
 
+TEST_CASE("the nodes of a region share one record of their draws") {
+  std::string body = "[*] --> a0\n";
+  for (int i = 0; i < 20; ++i) {
+    for (const char c : std::string_view(
+             "state c# <<choice>>\na# --> a#\na# --> c#\nc# --> a0 : 0.5\nc# --> a@ : 0.5\n")) {
+      body += c == '#' || c == '@' ? std::to_string(c == '#' ? i : i + 1) : std::string(1, c);
+    }
+  }
+  const Model model = chart_of(diagram(body));
+  CHECK(model.variables.size() == 3);  // The node, the stage and the record.
+  Solved(model).check(R"(Pmax=? [ F<=3 "a3" ])", 0.125);
+}
+
+TEST_CASE("the regions that edges leave count towards the limit") {
+  std::string body = "[*] --> s0\n";
+  for (int i = 0; i < 60; ++i) {
+    const std::string name = "s" + std::to_string(i);
+    body +=
+        name + " --> " + name + "\nstate " + name + " {\n[*] --> s" + std::to_string(i + 1) + "\n";
+  }
+  for (int i = 0; i < 60; ++i) body += "}\n";
+  Loading loading{.limits = {.unfolded_transitions = 1000}};
+  CHECK_THROWS_WITH(statechart::load_model(make_source("chart.puml", diagram(body)), loading),
+                    doctest::Contains("--max-unfolded"));
+}
+
 }  // namespace cosmos::testing

@@ -133,5 +133,25 @@ TEST_CASE("faults in a GrML net") {
        {with_cdf("t / 4"), "must rise to 1"}});
 }
 
+TEST_CASE("several servers of a general law are refused, not dropped") {
+  CHECK_THROWS_WITH(
+      grml(node(1, "transition",
+                "name=t service(expr=3) distribution(type=DETERMINISTIC param(expr=1))")),
+      doctest::Contains("has one server"));
+}
+
+TEST_CASE("a constant of 0 from GreatSPN may be a template") {
+  const std::string net =
+      attributes(
+          "declaration(constants(intConsts(intConst(name=N expr(numValue=0))) realConsts))") +
+      node(2, "place", "name=p marking(expr(name=N))");
+  Loading unset;
+  grml(net, unset);
+  CHECK(has_one_warning(unset.warnings, "--const N=VALUE"));
+  Loading set{.overrides = Overrides({{"N", 2}})};
+  CHECK(marking_of(grml(net, set)) == "p=2");
+  CHECK(set.warnings.all().empty());
+}
+
 }  // namespace
 }  // namespace cosmos::testing

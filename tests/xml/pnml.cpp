@@ -23,6 +23,12 @@ std::string timed(const std::string& labels) {
   return "<place id='p'/><transition id='t'>" + labels + "</transition>";
 }
 
+std::string with_policy(const std::string& policy) {
+  return "<place id='p'/><toolspecific tool='StochasticPetriNet'><property "
+         "key='timeUnit'>hours</property><property key='executionPolicy'>" +
+         policy + "</property></toolspecific>";
+}
+
 TEST_CASE("pages and references are flattened") {
   Loading loading;
   const gspn::Net net = pnml(
@@ -73,6 +79,7 @@ TEST_CASE("the dialects of timing") {
             "</property><property key='weight'>3</property></toolspecific>"));
   CHECK(law_of(mined) == "IMMEDIATE");
   CHECK(mined.transitions[0].weight.is(3));
+  CHECK(marking_of(pnml(with_policy("race (enabling memory)"))) == "p=0");
 }
 
 TEST_CASE("a capacity counts what the firing takes") {
@@ -98,6 +105,8 @@ TEST_CASE("what PNML cannot mean as a stochastic net is refused by name") {
         "'EXPONENTIAL' is not supported"},
        {"<transition id='t' urgent='true'/>", "urgent"},
        {"<place id='p' invariant='&lt;= 4'/>", "invariant"},
+       {with_policy("race (age memory)"), "'executionPolicy' of the tool"},
+       {"", "no place and no transition"},
        {"<declaration/>", "<declaration> is not supported"},
        {"<place id='p'/><arc source='p' target='t'/>", "dangling arc"},
        {"<referencePlace id='a' ref='b'/><referencePlace id='b' ref='a'/>", "leads to no node"}});

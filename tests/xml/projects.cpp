@@ -33,7 +33,8 @@ TEST_CASE("GreatSPN's defaults") {
 
 TEST_CASE("GreatSPN's arithmetic") {
   const auto integer = [](const std::string& text) {
-    return pnpro(project("<constant name='r' consttype='REAL' value='7/2'/><constant name='k' "
+    return pnpro(project("<place name='p'/><constant name='r' consttype='REAL' value='7/2'/>"
+                         "<constant name='k' "
                          "consttype='INTEGER' value='" +
                          text + "'/>"))
         .constants[1]
@@ -81,7 +82,7 @@ TEST_CASE("templates and the choice of a net") {
   Loading left;
   CHECK(marking_of(gspn::read_pnpro(source, left, "one")) == "p=3");
   CHECK(has_one_warning(left.warnings, "--const N=VALUE"));
-  CHECK(gspn::read_pnpro(source, left, "two").places.empty());
+  CHECK_THROWS_WITH(gspn::read_pnpro(source, left, "two"), doctest::Contains("no place and no"));
   CHECK_THROWS_WITH(gspn::read_pnpro(source, left, "three"),
                     doctest::Contains("holds 'one', 'two'"));
 }
@@ -105,6 +106,64 @@ TEST_CASE("faults in a project") {
        {general("2"), "a density must be"},
        {general("R[0, 2]"), "must rise to 1"},
        {with_colours("True", "{All}[@ == a]"), "with '@', are not supported"}});
+}
+
+TEST_CASE("a bare & is no escape, though a semicolon follows") {
+  CHECK(marking_of(pnpro(project("<place name='p' marking='when True&&True:1; ever 25;'/>"))) ==
+        "p=1");
+}
+
+TEST_CASE("an interval knows its colours by name") {
+  const auto marked = [](const std::string& tokens) {
+    return marking_of(pnpro(project(
+        "<color-class name='C' definition='c{{9..11}}'/><place name='p' domain='C' marking='" +
+        tokens + "'/>")));
+  };
+  CHECK(marked("{c9} + 2{c11}") == "p_c9=1 p_c10=0 p_c11=2");
+  check_refusals(
+      marked,
+      {{"{c8}", "neither"}, {"{c12}", "neither"}, {"{c09}", "neither"}, {"{c9x}", "neither"}});
+}
+
+TEST_CASE("multisets and classes keep to the limits") {
+  const auto read = [](const std::string& nodes) {
+    Loading loading{.limits = {.unfolded_transitions = 1000, .nesting = 100}};
+    return marking_of(gspn::read_pnpro(
+        make_source("n.pnpro", project("<color-class name='C' definition='c{{1..2}}'/>" + nodes)),
+        loading));
+  };
+  /// The marking is the last of a chain of constants, in which '@' is the one before.
+  const auto chain = [](const std::string& first, const std::string& next, int length) {
+    std::string nodes = "<constant name='m0' domain='C' value='" + first + "'/>";
+    for (int i = 0; i < length; ++i) {
+      nodes += "<constant name='m" + std::to_string(i + 1) + "' domain='C' value='";
+      for (const char c : next) nodes += c == '@' ? "m" + std::to_string(i) : std::string(1, c);
+      nodes += "'/>";
+    }
+    return nodes + "<place name='p' domain='C' marking='m" + std::to_string(length) + "'/>";
+  };
+  CHECK(read(chain("{c1}", "@ + @", 5)) == "p_c1=32 p_c2=0");
+  CHECK(read(chain("0", "@ + @", 45)) == "p_c1=0 p_c2=0");
+  const std::string large = "<color-class name='L' definition='l{{1..600}}'/>";
+  check_refusals(
+      read,
+      {{chain("{c1}", "@ + @", 45), "--max-unfolded"},
+       {chain("{c1}", "@", 200), "--max-nesting"},
+       {"<place name='q' domain='C' marking='m60'/>" + chain("{c1}", "@", 120), "--max-nesting"},
+       {chain("m3", "@", 3), "in terms of itself"},
+       {large + "<color-class name='M' definition='m{{1..600}}'/>", "1000 colours"},
+       {large + "<place name='p' domain='L' marking='" + repeated("{All}+", 20) + "0'/>",
+        "--max-unfolded"},
+       {large + "<color-var name='x' domain='L'/><transition name='t' type='EXP' delay='" +
+            repeated("CN[x]+", 20) + "1'/>",
+        "operations"}});
+}
+
+TEST_CASE("an expression that sharing keeps small is not written out") {
+  const gspn::Net net = pnpro(project("<place name='p'/><transition name='t' type='EXP' delay='" +
+                                      repeated("Mod[", 40) + "#p" + repeated(", 7]", 40) + "'/>"));
+  CHECK_THROWS_WITH(write_gspn(net), doctest::Contains("written out"));
+  CHECK_THROWS_WITH(write_grml(net), doctest::Contains("written out"));
 }
 
 }  // namespace
