@@ -1,6 +1,7 @@
 #include "counterexample/flow.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace cosmos::counterexample {
 
@@ -9,6 +10,11 @@ Flow::Flow(const Subsystem& part, const exact::Settings& settings)
       settings_(settings),
       components_(exact::components_of(part.chain, part.passing())),
       region_(part, settings, Effort::bounded) {}
+
+/// Where one large component is all there is, this halves the work.
+void Flow::load(std::span<const StateId> component) {
+  if (std::exchange(loaded_, component.data()) != component.data()) region_.load(component);
+}
 
 /// The visits to each state. `entering` sees each component that is reached, once it is loaded, and
 /// what enters it.
@@ -23,7 +29,7 @@ std::vector<double> Flow::spread(const Entering& entering) {
     const auto states = std::span(components_.states).subspan(begin, end - begin);
     end = begin;
     if (std::ranges::none_of(states, [&](StateId state) { return mass[state] > 0; })) continue;
-    region_.load(states);
+    load(states);
     entering(states, mass);
     const double inside = region_.spread(mass);
     mass[part_.lost()] += inside;
@@ -42,7 +48,7 @@ std::vector<double> Flow::chances(const StateSet& ends) {
   std::vector<double> chance(part_.chain.states());
   ends.for_each([&](StateId end) { chance[end] = 1; });
   components_.for_each([&](std::span<const StateId> states) {
-    region_.load(states);
+    load(states);
     region_.solve(chance);
   });
   return chance;

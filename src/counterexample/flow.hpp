@@ -40,10 +40,13 @@ class Flow {
   template <typename Entering>
   std::vector<double> spread(const Entering& entering);
 
+  void load(std::span<const StateId> component);
+
   const Subsystem& part_;
   const exact::Settings& settings_;
   exact::Components components_;
   Region region_;
+  const StateId* loaded_ = nullptr;  ///< In `components_`.
 };
 
 }  // namespace cosmos::counterexample

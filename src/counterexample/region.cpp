@@ -7,7 +7,7 @@ namespace cosmos::counterexample {
 namespace {
 
 // What elimination may cost.
-constexpr double free_work = 1e7;
+constexpr double free_work = 5e7;
 constexpr double work_per_transition = 20;
 constexpr double unbounded_factor = 100;
 constexpr std::size_t free_edges = 2'000'000;

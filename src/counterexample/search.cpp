@@ -16,8 +16,11 @@ namespace {
 
 /// The share of the threshold by which an estimate must pass it, so that a proof is within reach.
 constexpr double safety_margin = 1e-9;
-/// The work that pruning may do: this much, and some for each transition of the whole.
-constexpr double free_pruning_work = 4e7;
+/// The work that pruning may do: that of so many weighings of the whole, within these limits, and
+/// some for each of its transitions.
+constexpr double weighings = 16;
+constexpr double least_pruning_work = 4e7;
+constexpr double most_pruning_work = 3e8;
 constexpr double pruning_work_per_transition = 10;
 /// Where that does not go far, the most important states are kept, to within one part in so many.
 constexpr std::size_t bisection_shares = 32;
@@ -60,7 +63,7 @@ class Pruning {
 
   Subsystem run(const Subsystem& whole) && {
     const std::vector<StateId> order = by_falling_importance(whole, traffic_of(whole));
-    budget_ = work_ + free_pruning_work +
+    budget_ = work_ + std::clamp(weighings * work_, least_pruning_work, most_pruning_work) +
               pruning_work_per_transition * static_cast<double>(whole.chain.transitions.size());
     std::size_t count = 1;
     while (count < whole.size() && !is_proved(first_of(whole, order, count))) count *= 2;
