@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "counterexample/flow.hpp"
+#include "exact/question.hpp"
 
 namespace cosmos::counterexample {
 namespace {
@@ -83,13 +84,11 @@ Bound bound_of(const Properties& properties, const Property& property, bool nond
 Subsystem paths_against(const Bound& bound, const exact::StateSpace& space,
                         std::span<const exact::RowId> scheduler, const exact::Settings& settings) {
   const exact::Chain& full = space.chain();
-  StateSet hold = space.satisfying(bound.path.hold);
-  StateSet targets = space.satisfying(bound.path.goal);
-  if (full.instants_hidden && full.instant.size() != 0) {
-    hold = hold | full.instant;
-    targets = targets - full.instant;
-  }
-  hold = hold - targets;
+  exact::Path path =
+      exact::Path{space.satisfying(bound.path.hold), space.satisfying(bound.path.goal)}.within(
+          full.visible());
+  const StateSet hold = path.hold - path.goal;
+  StateSet targets = std::move(path.goal);
   const exact::Chain chosen = induced(full, scheduler);
   const exact::Chain& chain = full.is_nondeterministic() ? chosen : full;
   if (bound.is_upper == bound.path.negated) {

@@ -49,6 +49,17 @@ struct Chain {
     return instant.size() != 0 && instant[state];
   }
 
+  /// The states that formulas see.
+  [[nodiscard]] StateSet visible() const {
+    return instants_hidden && instant.size() != 0 ? ~instant : StateSet(states(), true);
+  }
+
+  /// About what a copy or a transpose takes.
+  [[nodiscard]] double bytes() const {
+    return static_cast<double>(sizeof(Transition) * transitions.size() +
+                               sizeof(std::uint64_t) * rows());
+  }
+
   /// Also defined for the state after the last.
   [[nodiscard]] RowId row_begin(StateId state) const {
     return is_nondeterministic() ? first_row[state] : state;

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <new>
 #include <utility>
 
 #include "exact/logic/evaluation.hpp"
+#include "exact/logic/result_bounds.hpp"
 #include "exact/solver.hpp"
 
 namespace cosmos::exact {
@@ -29,18 +31,14 @@ class Answer {
     }
     const Bounds least = std::ranges::min(values, {}, &Bounds::high);
     const Bounds greatest = std::ranges::max(values, {}, &Bounds::low);
-    set_bounds(hull);
+    set_bounds(hull, result_);
     if (least.high < greatest.low && hull.relative_width() > precision_) {
       result_.value.reset();
       result_.notes.push_back(fmt::format("from {} to {} over the {} {}",
                                           text_of(least, Type::real), text_of(greatest, Type::real),
                                           values.size(), states_are));
     } else if (width > precision_) {
-      if (hull.low <= 0 && hull.high >= 0 && hull.high - hull.low < 1e-9) result_.value = 0;
-      if (hull.high - hull.low > precision_ && width > 0.01) result_.value.reset();
-      result_.notes.emplace_back(
-          "the precision was not reached: rounding, or a bound that is undecided, allows no "
-          "narrower interval");
+      note_imprecision(result_);
     }
     return width;
   }
@@ -54,7 +52,7 @@ class Answer {
         formula[1].is_constant()) {
       verdict.bound = formula[1].value();
       if (!evaluation_.is_qualitative(formula)) {
-        set_bounds(hull_of(evaluation_.values(formula[0], states)));
+        set_bounds(hull_of(evaluation_.values(formula[0], states)), result_);
         if (states.count() > 1) result_.value.reset();
       }
     }
@@ -67,14 +65,6 @@ class Answer {
   }
 
  private:
-  void set_bounds(const Bounds& bounds) {
-    result_.low = bounds.low;
-    result_.high = bounds.high;
-    if (bounds.is_point() || std::isfinite(bounds.high - bounds.low)) {
-      result_.value = bounds.estimate();
-    }
-  }
-
   Evaluation& evaluation_;
   double precision_;
   Result& result_;
@@ -146,6 +136,10 @@ Result Checker::check(const Properties& properties, const Property& property) {
     result.error = error.what();
   } catch (const Refusal& refusal) {
     result.error = Error(property.span, refusal.what()).what();
+  } catch (const std::bad_alloc&) {
+    if (!settings_.memory) throw;
+    solver_ = std::make_unique<Solver>(chain, settings_);  // What it kept may be half made.
+    result.error = settings_.memory->exhausted().what();
   }
   return result;
 }

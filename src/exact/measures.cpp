@@ -25,77 +25,53 @@ Bounds from_start(const Chain& chain, const Settings& settings,
   return mean;
 }
 
-/// [i][r], from one uniformisation. `add` makes the measure of one sign of a reward, and `ask`
-/// gives its value for an i.
-template <typename Add, typename Ask>
-std::vector<std::vector<Bounds>> table_of(const Chain& chain, std::size_t size,
-                                          std::span<const Rewards> rewards,
-                                          const Settings& settings, Add&& add, Ask&& ask) {
+/// What a reward adds, less what it takes away. `part` is given a sign and an accuracy.
+Bounds net_reward(bool takes_away, const Settings& settings,
+                  const std::function<Bounds(Sign, Accuracy)>& part) {
+  Bounds value;
+  refine(settings.precision, [&](Accuracy accuracy) {
+    value = part(Sign::positive, accuracy);
+    if (!takes_away) return 0.0;
+    value = value - part(Sign::negative, accuracy);
+    return value.relative_width();
+  });
+  return value;
+}
+
+}  // namespace
+
+std::vector<std::vector<Bounds>> earned_between(const Chain& chain, std::span<const double> dates,
+                                                std::span<const Rewards> rewards,
+                                                const Settings& settings) {
+  if (dates.empty()) return {};
   Forward forward(chain, all_states(chain), chain.initial, settings);
   std::vector<std::size_t> added;
   std::vector<std::optional<std::size_t>> taken(rewards.size());
   for (std::size_t r = 0; r < rewards.size(); ++r) {
-    added.push_back(add(forward, rewards[r], Sign::positive));
-    if (has_part(rewards[r], Sign::negative)) taken[r] = add(forward, rewards[r], Sign::negative);
+    added.push_back(forward.add_gains(gains_of(chain, rewards[r], Sign::positive)));
+    if (!has_part(rewards[r], Sign::negative)) continue;
+    taken[r] = forward.add_gains(gains_of(chain, rewards[r], Sign::negative));
   }
-  std::vector table(size, std::vector<Bounds>(rewards.size()));
-  for (std::size_t i = 0; i < size; ++i) {
+  std::vector table(dates.size() - 1, std::vector<Bounds>(rewards.size()));
+  for (std::size_t i = 0; i < table.size(); ++i) {
     for (std::size_t r = 0; r < rewards.size(); ++r) {
-      refine(settings.precision, [&](Accuracy accuracy) {
-        Bounds& value = table[i][r] = ask(forward, added[r], i, accuracy);
-        if (!taken[r]) return 0.0;
-        value = value - ask(forward, *taken[r], i, accuracy);
-        return value.relative_width();
+      table[i][r] = net_reward(taken[r].has_value(), settings, [&](Sign sign, Accuracy accuracy) {
+        const std::size_t measure = sign == Sign::positive ? added[r] : taken[r].value();
+        return (i == 0 && dates[0] == 0 ? forward.earned_at_start(measure) : Bounds{}) +
+               forward.earned(measure, dates[i], dates[i + 1], accuracy);
       });
     }
   }
   return table;
 }
 
-}  // namespace
-
-std::vector<std::vector<Bounds>> rates_at(const Chain& chain, std::span<const double> dates,
-                                          std::span<const Rewards> rewards,
-                                          const Settings& settings) {
-  return table_of(
-      chain, dates.size(), rewards, settings,
-      [&](Forward& forward, const Rewards& reward, Sign sign) {
-        return forward.add_values(rates_of(chain, reward, sign));
-      },
-      [&](Forward& forward, std::size_t measure, std::size_t i, Accuracy accuracy) {
-        return forward.value_at(measure, dates[i], accuracy);
-      });
-}
-
-std::vector<std::vector<Bounds>> earned_between(const Chain& chain, std::span<const double> dates,
-                                                std::span<const Rewards> rewards,
-                                                const Settings& settings) {
-  if (dates.empty()) return {};
-  return table_of(
-      chain, dates.size() - 1, rewards, settings,
-      [&](Forward& forward, const Rewards& reward, Sign sign) {
-        return forward.add_gains(gains_of(chain, reward, sign));
-      },
-      [&](Forward& forward, std::size_t measure, std::size_t i, Accuracy accuracy) {
-        return (i == 0 && dates[0] == 0 ? forward.earned_at_start(measure) : Bounds{}) +
-               forward.earned(measure, dates[i], dates[i + 1], accuracy);
-      });
-}
-
 Meter window_meter(const Chain& chain, double from, double to, const Settings& settings) {
   const auto forward = std::make_shared<Forward>(chain, all_states(chain), chain.initial, settings);
   return [&chain, &settings, forward, from, to](const Rewards& reward) {
-    Bounds value;
-    refine(settings.precision, [&](Accuracy accuracy) {
-      const auto part = [&](Sign sign) {
-        return forward->earned_in_window(gains_of(chain, reward, sign), from, to, accuracy);
-      };
-      value = part(Sign::positive);
-      if (!has_part(reward, Sign::negative)) return 0.0;
-      value = value - part(Sign::negative);
-      return value.relative_width();
-    });
-    return value;
+    return net_reward(
+        has_part(reward, Sign::negative), settings, [&](Sign sign, Accuracy accuracy) {
+          return forward->earned_in_window(gains_of(chain, reward, sign), from, to, accuracy);
+        });
   };
 }
 
@@ -113,18 +89,6 @@ Bounds probability_of_reaching(const Chain& chain, const StateSet& goal, const S
   return from_start(chain, settings, [&](const Question& question) {
     return solver.until({all_states(chain), goal}, TimeBound{}, question);
   });
-}
-
-std::vector<Bounds> earned_until(const Chain& chain, const StateSet& stop,
-                                 std::span<const Rewards> rewards, const Settings& settings) {
-  Solver solver(chain, settings);
-  std::vector<Bounds> totals;
-  for (const Rewards& reward : rewards) {
-    totals.push_back(from_start(chain, settings, [&](const Question& question) {
-      return solver.total_reward(reward, stop, question);
-    }));
-  }
-  return totals;
 }
 
 std::vector<double> distribution_at(const Chain& chain, double date, const Settings& settings) {

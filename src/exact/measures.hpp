@@ -16,11 +16,6 @@ namespace cosmos::exact {
 // decrease; in discrete time they are whole. The state at a date is the timed one, after all the
 // transitions of that date.
 
-/// [i][r]: the expected `rate` of `rewards[r]` at `dates[i]`.
-std::vector<std::vector<Bounds>> rates_at(const Chain& chain, std::span<const double> dates,
-                                          std::span<const Rewards> rewards,
-                                          const Settings& settings);
-
 /// [i][r]: the expected reward earned from `dates[i]` to `dates[i + 1]`. A first window that begins
 /// at 0 includes the impulses of an instant start.
 std::vector<std::vector<Bounds>> earned_between(const Chain& chain, std::span<const double> dates,
@@ -36,10 +31,6 @@ Meter long_run_meter(const Chain& chain, std::size_t count, const Settings& sett
 
 /// The probability of ever being in `goal`.
 Bounds probability_of_reaching(const Chain& chain, const StateSet& goal, const Settings& settings);
-
-/// The expected reward earned before `stop`, or for ever on the paths that miss it.
-std::vector<Bounds> earned_until(const Chain& chain, const StateSet& stop,
-                                 std::span<const Rewards> rewards, const Settings& settings);
 
 /// By state. Its errors sum to at most the precision.
 std::vector<double> distribution_at(const Chain& chain, double date, const Settings& settings);

@@ -29,6 +29,11 @@ struct Path {
 
   /// The probability in a state where the until has held or failed.
   [[nodiscard]] double outcome(bool has_held) const { return has_held != negated ? 1 : 0; }
+  /// It passes through the states that formulas do not see.
+  [[nodiscard]] Path within(const StateSet& visible) && {
+    return {std::move(hold) | ~visible, std::move(goal) & visible, negated};
+  }
+
   /// By state, if the path ended there.
   [[nodiscard]] std::vector<Bounds> outcomes() const {
     std::vector<Bounds> values = large_vector(goal.size(), Bounds::exactly(outcome(false)));

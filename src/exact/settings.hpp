@@ -3,7 +3,10 @@
 
 #include <exception>
 #include <functional>
+#include <optional>
 #include <string_view>
+
+#include "exact/memory_budget.hpp"
 
 namespace cosmos::exact {
 
@@ -20,8 +23,18 @@ struct Settings {
   /// ends the computation.
   std::function<void(std::string_view stage, double share)> watch;
 
+  std::optional<MemoryBudget>
+      memory;  ///< That of the state space, which solving it counts against.
+
+  /// Throws Error if the memory is used up.
   void report(std::string_view stage, double share) const {
     if (watch) watch(stage, share);
+    if (memory) memory->check_now_and_then();
+  }
+
+  /// To call before taking much. Throws Error if it is not there.
+  void require_memory(double bytes) const {
+    if (memory) memory->require_spare(bytes);
   }
 };
 

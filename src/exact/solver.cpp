@@ -1,6 +1,7 @@
 #include "exact/solver.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace cosmos::exact {
@@ -12,17 +13,37 @@ void refuse_negative(const Rewards& rewards) {
       "negative rewards until a goal are not supported in a model with nondeterministic choice");
 }
 
+/// That an exponential delay ends before `time`, and that it does not. `time` is positive.
+std::pair<Bounds, Bounds> ends_before(const Bounds& rate, double time) {
+  constexpr double error = 4 * roundoff;
+  if (time == infinity) return {Bounds::exactly(1), {}};
+  const Bounds mean = (rate * Bounds::exactly(time)).clamped(0, infinity);
+  const Bounds underflow{-least_normal, least_normal};
+  const Bounds before{-std::expm1(-mean.low), -std::expm1(-mean.high)};
+  const Bounds after{std::exp(-mean.high), std::exp(-mean.low)};
+  return {(before.widened(error) + underflow).clamped(0, 1),
+          (after.widened(error) + underflow).clamped(0, 1)};
+}
+
+/// That the first firing in a state falls in the window, and that it does not.
+std::pair<Bounds, Bounds> fires_within(const Chain& chain, StateId state, const TimeBound& window) {
+  const std::pair always{Bounds::exactly(1), Bounds{}};
+  const std::pair never{Bounds{}, Bounds::exactly(1)};
+  if (chain.is_instant(state)) {
+    const bool has_now = window.low == 0 && !window.low_strict &&
+                         (window.high > 0 || (window.high == 0 && !window.high_strict));
+    return has_now ? always : never;
+  }
+  if (window.low >= window.high) return never;
+  Bounds rate;
+  for (const Transition& to : chain.row(state)) rate = rate + Bounds::exactly(chain.weight(to));
+  const auto [early, waits] = window.low > 0 ? ends_before(rate, window.low) : never;
+  // The length of the window is rounded once.
+  const auto [in_time, late] = ends_before(rate.widened(4 * roundoff), window.high - window.low);
+  return {waits * in_time, early + waits * late};
+}
+
 }  // namespace
-
-StateSet Solver::visible() const {
-  const bool hides = chain_.instants_hidden && chain_.instant.size() != 0;
-  return hides ? ~chain_.instant : StateSet(chain_.states(), true);
-}
-
-Path Solver::as_seen(Path path) const {
-  const StateSet seen = visible();
-  return {std::move(path.hold) | ~seen, std::move(path.goal) & seen, path.negated};
-}
 
 void Solver::make_room() {
   constexpr std::size_t most_states = 1'000'000;
@@ -46,7 +67,7 @@ Problem Solver::problem_of(const Path& path, const Question& question) const {
 
 Problem Solver::problem_of(std::span<const double> gains, const StateSet& goal,
                            const Question& question) const {
-  return {{&chain_, gains, question.maximise}, ~(goal & visible()), infinity};
+  return {{&chain_, gains, question.maximise}, ~(goal & chain_.visible()), infinity};
 }
 
 Values Solver::bounded(Horizon horizon, double time, const Question& question) {
@@ -69,13 +90,29 @@ Values Solver::next(const Path& path, const Question& question) {
   return values;
 }
 
+Values Solver::next(const Path& path, const TimeBound& window, const StateSet& deadlocks,
+                    const Question& question) {
+  const Bounds failed = Bounds::exactly(path.outcome(false));
+  const bool is_bounded = window.low > 0 || window.high < infinity;
+  Values values = next(path, question);
+  auto value = values.begin();
+  question.wanted.for_each([&](StateId state) {
+    const auto [inside, outside] = fires_within(chain_, state, window);
+    *value = (is_bounded && deadlocks[state]) || *value == failed
+                 ? failed
+                 : inside * *value + outside * failed;
+    ++value;
+  });
+  return values;
+}
+
 Values Solver::from_now(const Path& path, double length, const Question& question) {
   if (length == infinity) return unbounded(problem_of(path, question), path.outcomes(), question);
   return bounded({path.hold - path.goal, path.outcomes()}, length, question);
 }
 
 Values Solver::until(Path path, const TimeBound& window, const Question& question) {
-  path = as_seen(std::move(path));
+  path = std::move(path).within(chain_.visible());
   const Bounds failed = Bounds::exactly(path.outcome(false));
   const bool is_open = window.low_strict || window.high_strict;
   if (window.low > window.high || (window.low == window.high && is_open)) {
@@ -97,7 +134,8 @@ Values Solver::until(Path path, const TimeBound& window, const Question& questio
 }
 
 Values Solver::until(Path path, const Budget& budget, const Question& question) {
-  return until_within_budget(chain_, as_seen(std::move(path)), budget, question, settings_);
+  return until_within_budget(chain_, std::move(path).within(chain_.visible()), budget, question,
+                             settings_);
 }
 
 /// The measure of what a reward adds, less that of what it takes away.
@@ -176,7 +214,7 @@ Values Solver::long_run_reward(Rewards rewards, const Question& question) {
 }
 
 Solver::Strategy Solver::strategy(Path path, const Question& question) {
-  path = as_seen(std::move(path));
+  path = std::move(path).within(chain_.visible());
   Strategy best;
   best.values = unbounded(problem_of(path, question), path.outcomes(), question, &best.rows);
   return best;

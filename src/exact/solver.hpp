@@ -24,11 +24,12 @@ class Solver {
         has_many_rewards_(has_many_rewards),
         transient_(chain, settings) {}
 
-  /// The states that formulas see.
-  [[nodiscard]] StateSet visible() const;
   [[nodiscard]] bool has_choices() const { return chain_.rows() > chain_.states(); }
 
   Values next(const Path& path, const Question& question);
+  /// In continuous time, the first firing must also fall in the window. A deadlock has none.
+  Values next(const Path& path, const TimeBound& window, const StateSet& deadlocks,
+              const Question& question);
   Values until(Path path, const TimeBound& window, const Question& question);
   Values until(Path path, const Budget& budget, const Question& question);
 
@@ -53,7 +54,6 @@ class Solver {
   using Split = std::vector<double> (*)(const Chain&, const Rewards&, Sign);
   using Measure = std::function<Values(std::vector<double> part, const Question&)>;
 
-  [[nodiscard]] Path as_seen(Path path) const;
   Values unbounded(Problem problem, std::vector<Bounds> values, const Question& question,
                    std::vector<RowId>* rows = nullptr);
   [[nodiscard]] Problem problem_of(const Path& path, const Question& question) const;

@@ -29,6 +29,9 @@ class StateSpace {
   [[nodiscard]] virtual const Chain& chain() const = 0;
   [[nodiscard]] virtual StateSet satisfying(const Expr& condition) const = 0;
   [[nodiscard]] virtual std::vector<double> values(const Expr& number) const = 0;
+  /// Where nothing fires. The chain gives each a loop, and cannot tell it from one that does.
+  [[nodiscard]] virtual StateSet deadlocks() const = 0;
+
   /// A reward that is infinite or NaN is a fault.
   [[nodiscard]] virtual Rewards rewards(const Reward& reward) const = 0;
   /// All transitions of the rows whose events earn different impulses, by increasing row. Only

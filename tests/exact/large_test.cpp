@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "exact/measures.hpp"
+#include "exact/solver.hpp"
 
 namespace cosmos::exact {
 namespace {
@@ -57,12 +58,13 @@ struct Plant {
 std::array<Bounds, 3> values_on(int threads, const Chain& chain, const Rewards& working) {
   const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, threads);
   return tbb::task_arena(threads).execute([&]() -> std::array<Bounds, 3> {
-    Chain returning = chain;
-    returning.initial.clear();
-    for (const Transition& to : chain.row(0)) returning.initial.push_back(to.target);
+    StateSet after_start(chain.states());
+    for (const Transition& to : chain.row(0)) after_start.insert(to.target);
+    const Settings settings;
     const StateSet start = StateSet::of(chain.states(), chain.initial);
-    return {long_run_meter(chain, 1, {})(working), long_run_meter(chain, 3, {})(working),
-            earned_until(returning, start, {&working, 1}, {})[0]};
+    return {
+        long_run_meter(chain, 1, {})(working), long_run_meter(chain, 3, {})(working),
+        mean_of(Solver(chain, settings).reward_to_reach(working, start, {after_start, {1e-8}}))};
   });
 }
 

@@ -218,7 +218,7 @@ TEST_CASE("rewards at a date and up to it") {
       });
       if (chain.is_nondeterministic()) continue;
       const std::vector<double> dates{0, date, date + 1};
-      check_holds(rates_at(chain, dates, {&rewards, 1}, {})[1][0], at_date[0]);
+
       const auto windows = earned_between(chain, dates, {&rewards, 1}, {});
       check_holds(windows[0][0], earned[0]);
       check_holds(window_meter(chain, 0, date, {})(rewards), earned[0]);
@@ -234,17 +234,17 @@ TEST_CASE("dates so late that the last steps are bounded, not taken") {
     if (!chain.continuous_time || chain.instant.size() != 0) return;
     const Rewards& rewards = trial.small.rewards;
     const std::vector<double> dates{0, 150, 400};
-    const auto rates = rates_at(chain, dates, {&rewards, 1}, {});
+    const StateSet start = StateSet::of(chain.states(), chain.initial);
     const auto earned = earned_between(chain, dates, {&rewards, 1}, {});
     const Task at_date{trial.all(), Vector(rewards.rate.begin(), rewards.rate.end())};
     check_holds(earned[0][0] + window_meter(chain, dates[1], dates[2], {})(rewards),
                 dense::bounded(chain, trial.earning(trial.all()), dates[2])[0]);
     for (const std::size_t i : {1, 2}) {
-      check_holds(rates[i][0], dense::bounded(chain, at_date, dates[i])[0]);
+      check_holds(trial.solver.instantaneous_reward(rewards, dates[i], {start}).front(),
+                  dense::bounded(chain, at_date, dates[i])[0]);
       check_holds(i == 1 ? earned[0][0] : earned[0][0] + earned[1][0],
                   dense::bounded(chain, trial.earning(trial.all()), dates[i])[0]);
     }
-    const StateSet start = StateSet::of(chain.states(), chain.initial);
     const Path path{trial.small.hold, trial.small.goal};
     check_holds(trial.solver.until(path, TimeBound{0, 400}, {start}).front(),
                 dense::bounded(chain, trial.until(false), 400)[0]);

@@ -28,7 +28,18 @@ TEST_CASE_FIXTURE(ExactRuns, "CSL is computed by default, unless a delay is gene
 }
 
 TEST_CASE_FIXTURE(ExactRuns, "the time bound of an X is never passed over") {
-  check_fails("unit.sm --prop 'P=? [ X<=1 down=1 ]'", {"X with a time bound", "--simulate"});
+  // The first firing comes at the rate 4, and its loop counts.
+  write("race.sm",
+        "ctmc\nmodule m\n  s : [0..1];\n  [] s=0 -> 1 : (s'=1) + 3 : true;\nendmodule\n");
+  const double in_window = (std::exp(-4) - std::exp(-8)) / 4;
+  check_values(
+      "race.sm --prop 'P=? [ X<=1 s=1 ]' --prop 'P=? [ X[1,2] s=1 ]' --prop 'P=? [ !(X[1,2] s=1) "
+      "]' "
+      "--prop 'P=? [ X>20 s=0 ]' --prop 'P=? [ X=1 s=1 ]' --prop 'filter(max, P=? [ X<=1 true ], "
+      "s=1)' "
+      "--prop 'filter(count, P>0 [ X>1000 s=1 ])'",
+      {decayed_by(4) / 4, in_window, 1 - in_window, 0.75 * std::exp(-80), 0, 0, 1});
+
   const json steps = values("gamble.nm --prop 'Pmax=? [ X<=1 s=1 ]' --prop 'Pmax=? [ X>1 s=1 ]'");
   CHECK(steps[0].at("value").get<double>() == doctest::Approx(0.6));
   CHECK(steps[1].at("value") == 0);
@@ -87,8 +98,19 @@ TEST_CASE_FIXTURE(ExactRuns, "a state space that does not end is given up") {
   write("open.gspn", replaced(queue_net, "(jobs, arrive, K);", ""));
   check_fails("open.gspn --steady", {"open.gspn:2:", "infinite", "'jobs'", "--simulate"});
 
-  write("walk.pm", endless_walk);
   const std::string question = "walk.pm --prop 'P=? [ F x=5 ]'";
+  write("walk.pm", endless_walk);
+  check_fails(question, {"values of 'x'", "memory limit", "--simulate"});
+  write("walk.pm", replaced(endless_walk, "true", "x<100000"));
+  check_values(question, {1});
+  // The counter cannot go on after the reset that its last steps take.
+  write("walk.pm",
+        "dtmc\nmodule m\n  x : int;\n  y : [0..65535];\n  [] y<65534 -> (y'=y+1);\n  [] y>=65534 "
+        "-> (y'=65535) & (x'=5);\nendmodule\n");
+  check_values(question, {1});
+
+  // No interval shows that this guard always holds.
+  write("walk.pm", replaced(endless_walk, "true", "mod(x, 2)!=mod(x+1, 2)"));
   check_fails(question + " --max-memory 10", {"limit of 10 MB", "--simulate", "--max-memory"});
   const json late = values(question + " --time-limit 0.05")[0];
   CHECK(late["value"].is_null());

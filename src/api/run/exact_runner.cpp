@@ -31,6 +31,7 @@ std::vector<Result> ExactRunner::answer(const Model& model, const PropertyGroup&
 void ExactRunner::adopt(std::shared_ptr<const exact::ExploredSpace> space) {
   checker_.reset();
   space_ = std::move(space);
+  exact_.memory = space_ ? std::optional(space_->budget()) : std::nullopt;
 }
 
 void ExactRunner::on_threads(const std::function<void()>& work) const {
@@ -48,7 +49,7 @@ const exact::ExploredSpace& ExactRunner::space_of(const Model& model) {
   if (failure_ && exact::have_same_dynamics(failure_->first, model)) throw Error(failure_->second);
   adopt(nullptr);
   try {
-    const exact::MemoryBudget budget(settings_.exact.max_memory);
+    const exact::MemoryBudget& budget = exact_.memory.emplace(settings_.exact.max_memory);
     space_ = std::make_shared<const exact::ExploredSpace>(model, budget, exact_);
   } catch (const Error& fault) {
     failure_.emplace(model, fault);

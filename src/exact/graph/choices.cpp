@@ -1,6 +1,7 @@
 #include "exact/graph/choices.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -11,7 +12,11 @@ class ChoiceGraph::Pruning {
  public:
   /// The states `spared` never get stuck.
   Pruning(const ChoiceGraph& graph, RowSet allowed, const StateSet& spared)
-      : graph_(graph), allowed_(std::move(allowed)), moves_(graph.chain_.states()) {
+      : graph_(graph),
+        allowed_(std::move(allowed)),
+        spared_(spared),
+        met_(spared.size()),
+        moves_(graph.chain_.states()) {
     allowed_.for_each([&](RowId row) {
       const StateId owner = graph.owner_[row];
       const auto moves = [&](const Transition& to) { return to.target != owner; };
@@ -21,7 +26,8 @@ class ChoiceGraph::Pruning {
       if (spared[state]) ++moves_[state];
       if (moves_[state] == 0) stuck_.push_back(state);
     }
-    propagate();
+    drop_stuck();
+    weakened_.clear();
   }
 
   [[nodiscard]] const RowSet& allowed() const { return allowed_; }
@@ -30,29 +36,85 @@ class ChoiceGraph::Pruning {
   void forbid(RowId row) {
     if (!allowed_[row]) return;
     allowed_.erase(row);
-    if (--moves_[graph_.owner_[row]] == 0) stuck_.push_back(graph_.owner_[row]);
+    const StateId owner = graph_.owner_[row];
+    (--moves_[owner] == 0 ? stuck_ : weakened_).push_back(owner);
   }
 
   void forbid_entering(StateId state) {
     for (const RowId row : graph_.rows_into(state)) forbid(row);
   }
 
+  /// Also forbids the rows into small sets that can no longer be left. A long row of those would
+  /// otherwise take the caller one pass over the whole graph for each.
   void propagate() {
+    graph_.settings_.report("analysing", 0);
+    const std::size_t size = graph_.sources_.size();
+    const auto small = static_cast<std::size_t>(64 + std::sqrt(size));
+    StateSet sealed(met_.size());
+    drop_stuck();
+    for (std::size_t wasted = 0; !weakened_.empty() && wasted < size / 4 + small;) {
+      const StateId start = weakened_.back();
+      weakened_.pop_back();
+      if (moves_[start] == 0 || sealed[start]) continue;
+      std::size_t work = 0;
+      if (find_trap(start, small, work)) {
+        for (const StateId state : trap_) {
+          sealed.insert(state);
+          for (const RowId row : graph_.rows_into(state)) {
+            if (!met_[graph_.owner_[row]]) forbid(row);
+          }
+        }
+        drop_stuck();
+      } else {
+        wasted += work;
+      }
+      for (const StateId state : trap_) met_.erase(state);
+    }
+    weakened_.clear();
+  }
+
+ private:
+  void drop_stuck() {
     // Breadth first, which keeps to neighbouring rows. The queue grows meanwhile.
     std::size_t done = 0;
     while (done < stuck_.size()) forbid_entering(stuck_[done++]);
     stuck_.clear();
   }
 
- private:
+  /// Whether all that `start` leads to is found within `most` work, and none of it is spared.
+  bool find_trap(StateId start, std::size_t most, std::size_t& work) {
+    trap_.assign(1, start);
+    met_.insert(start);
+    for (std::size_t i = 0; i < trap_.size(); ++i) {
+      if (++work > most || spared_[trap_[i]]) return false;
+      for (const RowId row : graph_.chain_.rows_of(trap_[i])) {
+        if (!allowed_[row]) continue;
+        for (const Transition& to : graph_.chain_.row(row)) {
+          ++work;
+          if (!met_[to.target]) trap_.push_back(to.target);
+          met_.insert(to.target);
+        }
+      }
+    }
+    return true;
+  }
+
   const ChoiceGraph& graph_;
   RowSet allowed_;
+  StateSet spared_;
+  StateSet met_;                      ///< The states of `trap_`.
   std::vector<std::uint32_t> moves_;  ///< By state: its allowed rows that lead elsewhere.
   std::vector<StateId> stuck_;
+  std::vector<StateId> weakened_;  ///< They have lost a row, but can still move.
+  std::vector<StateId> trap_;
 };
 
-ChoiceGraph::ChoiceGraph(const Chain& chain, StateSet within)
-    : chain_(chain), within_(std::move(within)), first_(chain.states() + 2), owner_(chain.rows()) {
+ChoiceGraph::ChoiceGraph(const Chain& chain, StateSet within, const Settings& settings)
+    : chain_(chain),
+      settings_(settings),
+      within_(std::move(within)),
+      first_(chain.states() + 2),
+      owner_(chain.rows()) {
   const auto for_each_edge = [&](const auto& visitor) {
     within_.for_each([&](StateId state) {
       for (const RowId row : chain.rows_of(state)) {

@@ -7,6 +7,7 @@
 
 #include "exact/chain.hpp"
 #include "exact/graph/components.hpp"
+#include "exact/settings.hpp"
 
 namespace cosmos::exact {
 
@@ -22,7 +23,8 @@ struct EndComponents {
 /// The transposed graph of the rows of some states.
 class ChoiceGraph {
  public:
-  ChoiceGraph(const Chain& chain, StateSet within);
+  /// Refers to the chain and the settings.
+  ChoiceGraph(const Chain& chain, StateSet within, const Settings& settings);
 
   /// The rows of the states `within`.
   [[nodiscard]] RowSet all_rows() const;
@@ -44,6 +46,7 @@ class ChoiceGraph {
   }
 
   const Chain& chain_;
+  const Settings& settings_;
   StateSet within_;
   std::vector<std::uint64_t> first_;
   std::vector<RowId> sources_;  ///< Without loops.

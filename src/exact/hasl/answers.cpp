@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <map>
+#include <new>
 #include <variant>
 
 #include "core/fold.hpp"
-#include "core/range.hpp"
+#include "core/tape.hpp"
 #include "exact/hasl/sample_means.hpp"
-#include "exact/space/seeds.hpp"
+#include "exact/logic/intervals.hpp"
+#include "exact/logic/result_bounds.hpp"
+#include "exact/space/endless_growth.hpp"
 
 namespace cosmos::exact {
 namespace {
@@ -16,24 +19,20 @@ using MeanOfColumn = std::function<std::optional<Bounds>(std::size_t)>;
 
 /// Nothing where it is undefined.
 std::optional<Bounds> bounds_of_estimate(const Expr& expr, const MeanOfColumn& mean_of) {
-  if (expr.is_constant()) return Bounds::exactly(expr.value());
-  if (expr.op() == Op::mean) return mean_of(expr.index());
-  std::vector<Range> ranges;
-  Bounds result;
-  for (const Expr& operand : expr.operands()) {
-    const std::optional<Bounds> next = bounds_of_estimate(operand, mean_of);
-    if (!next) return std::nullopt;
-    result = ranges.empty()              ? *next
-             : expr.op() == Op::multiply ? result * *next
-             : expr.op() == Op::divide   ? result / *next
-                                         : result + *next;
-    ranges.push_back({next->low, next->high});
+  const std::vector<std::size_t> columns = indices_of(Op::mean, expr);
+  std::vector<Bounds> means;
+  for (const std::size_t column : columns) {
+    const std::optional<Bounds> mean = mean_of(column);
+    if (!mean) return std::nullopt;
+    means.push_back(*mean);
   }
-  if (expr.op() == Op::add || expr.op() == Op::multiply || expr.op() == Op::divide) return result;
-  const auto [low, high] = combine_ranges(expr, ranges);
-  const bool rounds = expr.op() == Op::power || expr.op() == Op::sqrt || expr.op() == Op::exp ||
-                      expr.op() == Op::log;
-  return Bounds{low, high}.widened(rounds ? 4 * roundoff : 0);
+  const Tape tape(substitute(expr, [&](const Expr& part) -> std::optional<Expr> {
+    if (part.op() != Op::mean) return std::nullopt;
+    return Expr::leaf(Op::argument, Type::real,
+                      std::ranges::lower_bound(columns, part.index()) - columns.begin());
+  }));
+  std::vector<Bounds> room;
+  return evaluate_on_bounds(tape, means, room);
 }
 
 /// Whether the automaton lets every firing pass, whatever the state.
@@ -71,6 +70,9 @@ class QueryAnswers {
       compute(formula, result);
     } catch (const Error& error) {
       result.error = error.what();
+    } catch (const std::bad_alloc&) {
+      if (!settings_.memory) throw;
+      result.error = settings_.memory->exhausted().what();
     } catch (const Interrupted&) {
       result.stopped = Stop::interrupted;
     }
@@ -96,26 +98,28 @@ class QueryAnswers {
   void compute(const Formula& formula, Result& result) {
     const Expr quantity = quantity_of(formula);
     const auto* test = std::get_if<Threshold>(&formula.question);
+    const auto width_of = [](const Bounds& value) {
+      return value.is_negligible() ? 0 : value.relative_width();
+    };
     std::optional<Bounds> found;
     refine(settings_.precision, [&](Accuracy accuracy) {
-      found = bounds_of_estimate(
-          quantity, [&](std::size_t column) { return mean_of(column, formula.span, accuracy); });
+      const auto means = [&](std::size_t column) {
+        return mean_of(column, formula.span, accuracy);
+      };
+      found = bounds_of_estimate(quantity, means);
       if (!found) return 0.0;
-      if (test == nullptr) return found->relative_width();
-      const bool at_low = operate(test->comparison, found->low, test->bound) != 0;
-      const bool is_decided = at_low == (operate(test->comparison, found->high, test->bound) != 0);
-      result.verdict = {is_decided ? std::optional(at_low) : std::nullopt, test->bound};
-      return is_decided ? found->relative_width() : infinity;
+      if (test == nullptr) return width_of(*found);
+      const Expr comparison = Expr::make(test->comparison, {quantity, Expr::real(test->bound)});
+      const Bounds truth = bounds_of_estimate(comparison, means).value_or(Bounds{0, 1});
+      result.verdict = {truth.is_point() ? std::optional(truth.low == 1) : std::nullopt,
+                        test->bound};
+      return truth.is_point() ? width_of(*found) : infinity;
     });
     result.states = states_;
     result.transitions = transitions_;
     if (!found || (std::isinf(found->low) && std::isinf(found->high))) return;
-    result.value = found->middle();
-    result.low = found->low;
-    result.high = found->high;
-    if (found->relative_width() > settings_.precision) {
-      result.notes.emplace_back("rounding keeps the bounds wider than --precision");
-    }
+    set_bounds(*found, result);
+    if (width_of(*found) > settings_.precision) note_imprecision(result);
   }
 
   std::optional<Bounds> mean_of(std::size_t column, const Span& formula, Accuracy accuracy) {

@@ -117,7 +117,7 @@ PhasedChain::PhasedChain(const Product& product, const ExploredSpace& space,
   for (const double phase : space.values(product.phase())) {
     phase_.push_back(static_cast<std::uint32_t>(phase));
   }
-  const ChoiceGraph graph(space.chain(), ~accepted_);
+  const ChoiceGraph graph(space.chain(), ~accepted_, settings);
   kept_ = (graph.attract(accepted_, graph.all_rows()) - following_).members();
   std::size_t longest_row = 0;
   for (StateId i = 0; i < kept_.size(); ++i) {

@@ -28,14 +28,6 @@ Values spanning(Values lower, const Values& upper) {
   return lower;
 }
 
-/// Whether the time bound of an X lets the first step count.
-bool admits_next_step(const TimeBound& window, const Chain& chain) {
-  if (!chain.continuous_time) return window.low <= 1 && window.high >= 1;
-  if (window.low == 0 && !window.low_strict && window.high == infinity) return true;
-  // The chain cannot tell a deadlock, where nothing fires in any time, from a loop.
-  throw Refusal("the exact engine cannot compute X with a time bound; --simulate can");
-}
-
 }  // namespace
 
 Values Evaluation::plain_values(const Expr& formula, const StateSet& wanted) const {
@@ -101,7 +93,7 @@ Truth Evaluation::truth(const Expr& formula) {
         formula.is_constant() ? StateSet(size, formula.is(1)) : space_.satisfying(formula);
     return {holding, holding};
   }
-  const StateSet visible = solver_.visible();
+  const StateSet visible = space_.chain().visible();
   const Values truths = values(formula, visible);
   Truth found{StateSet(size), StateSet(size)};
   auto next = truths.begin();
@@ -146,10 +138,21 @@ Values Evaluation::operator_values(Use use, Type type, const StateSet& wanted) {
   return result;
 }
 
+Values Evaluation::next_within(const Path& path, const TimeBound& window,
+                               const Question& question) {
+  if (!space_.chain().continuous_time) {
+    if (window.low <= 1 && window.high >= 1) return solver_.next(path, question);
+    Values missed(question.wanted.count(), Bounds::exactly(path.outcome(false)));
+    return missed;
+  }
+  if (window.low == 0 && !window.low_strict && window.high == infinity)
+    return solver_.next(path, question);
+  return solver_.next(path, window, space_.deadlocks(), question);
+}
+
 Values Evaluation::probability(const Probability& formula, const Question& question) {
   const Truth hold = truth(formula.hold);
-  const bool is_missed = formula.next && !admits_next_step(formula.window, space_.chain());
-  const Truth goal = truth(is_missed ? Expr::boolean(false) : formula.goal);
+  const Truth goal = truth(formula.goal);
   std::optional<Budget> budget;
   if (const auto& bound = formula.reward_bound) {
     budget = {space_.rewards(bound->reward), space_.uneven_impulses(bound->reward),
@@ -157,7 +160,7 @@ Values Evaluation::probability(const Probability& formula, const Question& quest
   }
   const auto solve = [&](StateSet Truth::* states) {
     const Path path{hold.*states, goal.*states, formula.negated};
-    Values found = formula.next ? solver_.next(path, question)
+    Values found = formula.next ? next_within(path, formula.window, question)
                    : budget     ? solver_.until(path, *budget, question)
                                 : solver_.until(path, formula.window, question);
     for (Bounds& value : found) {

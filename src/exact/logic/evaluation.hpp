@@ -51,6 +51,7 @@ class Evaluation {
   Values plain_values(const Expr& formula, const StateSet& wanted) const;
   Values operator_values(Use use, Type type, const StateSet& wanted);
   [[nodiscard]] bool maximises(const Operator& op) const;
+  Values next_within(const Path& path, const TimeBound& window, const Question& question);
   Values probability(const Probability& formula, const Question& question);
   Values expectation(const Expectation& formula, const Question& question);
 

@@ -43,7 +43,7 @@ std::string text_of(const Bounds& value, Type type) {
 
 Truth Evaluation::domain(const Filter& filter) {
   const Truth states = truth(filter.states);
-  const StateSet visible = solver_.visible();
+  const StateSet visible = space_.chain().visible();
   const bool may_be_empty = filter.name == "forall" || filter.name == "exists" ||
                             filter.name == "count" || filter.name == "sum" ||
                             filter.name.starts_with("print");

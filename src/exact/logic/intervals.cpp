@@ -46,7 +46,17 @@ Bounds power_of(const Bounds& base, const Bounds& exponent) {
   return result;
 }
 
+/// Whether two numbers may be apart only because the model's own were rounded: 0.1 + 0.2 is not
+/// 0.3, and 1 - 0.999999 has lost six digits.
+bool is_near_miss(const Bounds& a, const Bounds& b) {
+  const Bounds gap = a.high < b.low ? Bounds{a.high, b.low} : Bounds{b.high, a.low};
+  const double size = std::min(std::abs(gap.low), std::abs(gap.high));
+  return gap.low < gap.high &&
+         gap.high - gap.low <= std::max(8 * roundoff * size, std::min(1e-9 * size, 2 * roundoff));
+}
+
 Bounds operate_on_bounds(Op op, const Bounds& a, const Bounds& b) {
+  if (is_comparison(op) && is_near_miss(a, b)) return {0, 1};
   switch (op) {
     case Op::add: return a + b;
     case Op::multiply: return a * b;

@@ -14,6 +14,7 @@ Backward::Backward(const Chain& chain, const Horizon& horizon, Accuracy accuracy
       settings_(settings),
       choices_{&chain, horizon.gains, horizon.maximise},
       uniform_(chain, horizon.moving) {
+  settings.require_memory(3 * sizeof(Bounds) * static_cast<double>(chain.states()));
   if (uniform_.instant.any()) instants_.emplace(Problem{choices_, uniform_.instant}, settings);
   restart();
 }
@@ -102,6 +103,8 @@ std::vector<Bounds> Backward::poisson_mixture(const StepCount& count, const Stat
       later = {0, start.high + most_in_a_step * count.mean() * from_here / tail.high};
     }
     const Bounds rest = tail * later;
+    // Bounds that one step leaves as they are hold after all later steps.
+    const bool has_settled = !census_.changed;
     // A step may idle, so states only ever cease to be 0 or 1, and none will once none has.
     const bool points_last =
         taken > 0 && before.zeros == census_.zeros && (earns || before.ones == census_.ones);
@@ -110,11 +113,11 @@ std::vector<Bounds> Backward::poisson_mixture(const StepCount& count, const Stat
     };
     const double gap = rest.high - rest.low;
     const double allowed = std::min(accuracy_.precision, 1e-3) / 4;
-    if (taken < count.last() && !accuracy_.is_qualitative() && gap > allowed * later.high) continue;
+    const bool is_over = has_settled || accuracy_.is_qualitative() || taken >= count.last();
+    if (!is_over && gap > allowed * later.high) continue;
     bool is_done = true;
     wanted.for_each([&](StateId state) {
-      const bool is_narrow = accuracy_.is_qualitative() || taken >= count.last() ||
-                             gap <= allowed * (sums[state].low + rest.low);
+      const bool is_narrow = is_over || gap <= allowed * (sums[state].low + rest.low);
       is_done = is_done && (is_point(state) ? points_last : is_narrow);
     });
     if (!is_done) continue;
@@ -123,7 +126,9 @@ std::vector<Bounds> Backward::poisson_mixture(const StepCount& count, const Stat
     const double greatest = earns ? infinity : start.high;
     const Bounds omitted{0, StepCount::omitted * std::max(later.high, start.high)};
     wanted.for_each([&](StateId state) {
-      const Bounds sum = (sums[state].widened(error) + rest + omitted).clamped(start.low, greatest);
+      const Bounds own_rest = has_settled ? tail * values_[state] : rest;
+      const Bounds sum =
+          (sums[state].widened(error) + own_rest + omitted).clamped(start.low, greatest);
       sums[state] = is_point(state) || !horizon_.moving[state] ? values_[state] : sum;
     });
     return sums;

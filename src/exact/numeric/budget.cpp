@@ -102,6 +102,7 @@ Values until_within_budget(const Chain& chain, const Path& path, const Budget& b
   }
   StateSet moving = path.hold - path.goal;
   moving = moving & reachable(chain, question.wanted, moving);
+  settings.require_memory(chain.bytes());
   const TollChain tolled(chain, moving, budget);
   moving.resize(tolled.chain.states());
   Equations equations({{&tolled.chain, {}, question.maximise}, moving, failed.low}, settings);
@@ -116,6 +117,7 @@ Values until_within_budget(const Chain& chain, const Path& path, const Budget& b
   for (const auto& toll : tolled.tolls) {
     rings.push_back(rings.back() + (toll.cost > most ? 0 : toll.cost / unit));
   }
+  settings.require_memory(sizeof(Bounds) * static_cast<double>(rings.back()));
   std::vector<Bounds> delayed(rings.back(), failed);
 
   std::vector<Bounds> values = path.outcomes();

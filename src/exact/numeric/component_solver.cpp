@@ -70,17 +70,22 @@ void ComponentSolver::settle_best_states(const Component& component) {
 void ComponentSolver::narrow(const Component& component, const Survey& found, Accuracy accuracy) {
   std::optional<ComponentIteration> iteration;
   const auto iterate = [&](std::size_t sweeps) {
-    if (!iteration) iteration.emplace(component, found.earns ? infinity : found.exits.high);
+    if (!iteration) {
+      settings_.require_memory(bytes_to_iterate(members_.size(), found.transitions));
+      iteration.emplace(component, found.earns ? infinity : found.exits.high);
+    }
     return iteration->run(accuracy.margin(), sweeps, settings_);
   };
   const auto eliminate = [&](const Elimination::Budget& budget) {
     return policies_.solve(component, budget, accuracy.margin(), iteration);
   };
-  race({.states = members_.size(),
+  race({.chain = component.chain(),
+        .states = members_,
+        .position = position_,
         .transitions = found.transitions,
         .iterate = std::ref(iterate),
-        .eliminate = std::ref(eliminate),
-        .elimination_first = !component.chain().is_nondeterministic() || members_.size() < 16});
+        .eliminate = std::ref(eliminate)},
+       settings_);
 }
 
 void ComponentSolver::solve_cycles(std::span<const StateId> states, std::span<Bounds> values,

@@ -102,11 +102,15 @@ void Elimination::bypass(Node from, const Pivot& pivot) {
   factors_.push_back({weight, from});
 }
 
-bool Elimination::eliminate(Node node) {
+void Elimination::eliminate(Node node) {
   const std::vector<Edge>& row = out_[node];
   Pivot pivot{0, factors_.size(), node, static_cast<std::uint32_t>(row.size()), in_degree_[node]};
   for (const Edge& edge : row) pivot.leaving += edge.weight;
-  if (pivot.leaving < least_safe_factor) return false;
+  if (pivot.leaving < least_safe_factor) {
+    // It goes on for the sake of `busiest`, and will not be left in time.
+    pivot.leaving = least_safe_factor / 2;
+    may_underflow_ = true;
+  }
   for (const Edge& edge : row) {
     factors_.push_back({edge.weight / pivot.leaving, edge.node});
     may_underflow_ = may_underflow_ || factors_.back().weight < least_safe_factor;
@@ -119,7 +123,6 @@ bool Elimination::eliminate(Node node) {
   pivots_.push_back(pivot);
   // Each row that changes is off by this many roundings, and moves a result by twice as many.
   roundings_ += (pivot.predecessors + 1.0) * (pivot.successors + 4.0);
-  return true;
 }
 
 /// Markowitz's order: the node that can add the fewest edges goes first.
@@ -147,7 +150,7 @@ Elimination::Outcome Elimination::run_cheapest_first(const Budget& budget,
     if (work_ + static_cast<double>(cost) > budget.work || edges_ > budget.edges) {
       return Outcome::over_budget;
     }
-    if (!eliminate(node)) return Outcome::out_of_range;
+    eliminate(node);
     out_[node] = std::vector<Edge>();
     in_[node] = std::vector<Node>();
     for (const Edge& edge : std::span(factors_).subspan(pivots_.back().begin)) {
@@ -167,25 +170,29 @@ Elimination::Outcome Elimination::run(const Budget& budget, const Settings& sett
     const Outcome outcome = run_cheapest_first(budget, settings);
     if (outcome != Outcome::done) return outcome;
   } else {
-    for (Node node = 0; node < inner_; ++node) {
-      if (!eliminate(node)) return Outcome::out_of_range;
-    }
+    for (Node node = 0; node < inner_; ++node) eliminate(node);
   }
-  return !may_underflow_ || underflow_is_harmless() ? Outcome::done : Outcome::out_of_range;
+  return !may_underflow_ || is_left_in_time() ? Outcome::done : Outcome::out_of_range;
 }
 
-/// A weight that was lost matters only if paths stay long enough to come upon it.
-bool Elimination::underflow_is_harmless() const {
+bool Elimination::is_left_in_time() const {
   std::vector<Real> time(slot_.size());
   std::fill_n(time.begin(), inner_, 1);
-  solve(time);
+  substitute(time);
   return std::ranges::all_of(time, [](Real length) { return length * least_safe_factor < 1; });
 }
 
-void Elimination::solve(std::span<Real> values) const {
+bool Elimination::solve(std::span<Real> values) const {
+  return substitute(values) || is_left_in_time();
+}
+
+/// False if a gain became so small or so large that its products may be out of range.
+bool Elimination::substitute(std::span<Real> values) const {
+  bool is_in_range = true;
   for (const Pivot& pivot : pivots_) {
     const Real gain = values[pivot.node] /= pivot.leaving;
     if (gain == 0) continue;
+    is_in_range = is_in_range && gain > least_safe_factor && gain * least_safe_factor < 1;
     for (const Edge& edge : predecessors(pivot)) values[edge.node] += edge.weight * gain;
   }
   for (const Pivot& pivot : std::views::reverse(pivots_)) {
@@ -193,6 +200,7 @@ void Elimination::solve(std::span<Real> values) const {
     for (const Edge& edge : successors(pivot)) value += edge.weight * values[edge.node];
     values[pivot.node] = value;
   }
+  return is_in_range;
 }
 
 void Elimination::spread(std::span<Real> mass) const {
@@ -204,6 +212,28 @@ void Elimination::spread(std::span<Real> mass) const {
     for (const Edge& edge : predecessors(pivot)) arriving += edge.weight * mass[edge.node];
     mass[pivot.node] = arriving / pivot.leaving;
   }
+}
+
+void Elimination::for_each_shortcut(const std::function<void(Node, Node, double)>& visit) const {
+  for (const Pivot& pivot : pivots_) {
+    for (const Edge& edge : successors(pivot)) {
+      visit(pivot.node, edge.node, static_cast<double>(edge.weight));
+    }
+  }
+}
+
+/// The second half of `spread`, in logarithms, with a unit of mass in each node.
+Elimination::Node Elimination::busiest() const {
+  std::vector<Real> logs(inner_);
+  for (const Pivot& pivot : std::views::reverse(pivots_)) {
+    Real arriving = 0;
+    for (const Edge& edge : predecessors(pivot)) {
+      const Real more = std::log(Real{edge.weight}) + logs[edge.node];
+      arriving = std::max(arriving, more) + std::log1p(std::exp(-std::abs(arriving - more)));
+    }
+    logs[pivot.node] = arriving - std::log(pivot.leaving);
+  }
+  return static_cast<Node>(std::ranges::max_element(logs) - logs.begin());
 }
 
 double Elimination::error() const {

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -27,9 +28,13 @@ class Elimination {
   enum class Outcome : std::uint8_t {
     done,
     over_budget,
-    out_of_range,  ///< Some node reaches no exit with a probability that Real can hold.
+    out_of_range,  ///< Paths stay so long that what underflowed or overflowed may count.
   };
   static constexpr Budget unlimited{1e300, ~std::size_t{0}};
+
+  // The memory that it takes, with some to spare.
+  static constexpr double bytes_of_node = 200;
+  static constexpr double bytes_of_edge = 64;
 
   void reset(std::size_t inner, std::size_t exits);
   /// From an inner node. Parallel edges add up, and loops are ignored.
@@ -39,14 +44,26 @@ class Elimination {
   Outcome run(const Budget& budget, const Settings& settings);
 
   /// Solves x(i) = (gain(i) + sum of weight(i, j) x(j)) / sum of weight(i, j). `values` holds the
-  /// gains of the inner nodes and the values of the exits, none negative, and is given x.
-  void solve(std::span<Real> values) const;
+  /// gains of the inner nodes and the values of the exits, none negative, and is given x. False if
+  /// that is out of range.
+  bool solve(std::span<Real> values) const;
 
   /// `mass` holds what starts in each node. Each exit is given all that ends in it, and each inner
-  /// node its occupancy: the visits to it, divided by the weight that leaves it.
+  /// node its occupancy: the visits to it, divided by the weight that leaves it. The error holds
+  /// only if `is_left_in_time`.
   void spread(std::span<Real> mass) const;
 
-  /// The relative error of either, which also covers the rounding of the weights to doubles.
+  /// Edges without a cycle that take all mass to the same exits. Those into a node come before
+  /// those out of it.
+  void for_each_shortcut(const std::function<void(Node from, Node to, double chance)>& visit) const;
+
+  /// Whether paths leave too soon for any underflow to count.
+  [[nodiscard]] bool is_left_in_time() const;
+
+  /// A guess at the inner node with the greatest occupancy, however far out of range that is.
+  [[nodiscard]] Node busiest() const;
+
+  /// The relative error of each result, which also covers the rounding of the weights to doubles.
   [[nodiscard]] double error() const;
   [[nodiscard]] double work() const { return work_; }
 
@@ -67,10 +84,10 @@ class Elimination {
   };
 
   void merge_parallel_edges();
-  bool eliminate(Node node);
+  void eliminate(Node node);
   void bypass(Node from, const Pivot& pivot);
   Outcome run_cheapest_first(const Budget& budget, const Settings& settings);
-  [[nodiscard]] bool underflow_is_harmless() const;
+  bool substitute(std::span<Real> values) const;
   [[nodiscard]] std::span<const Edge> successors(const Pivot& pivot) const;
   [[nodiscard]] std::span<const Edge> predecessors(const Pivot& pivot) const;
 

@@ -61,7 +61,8 @@ void Equations::settle_or_merge(std::span<const StateId> states, const RowSet& i
 
 void Equations::remove_end_components() {
   const Choices& choices = problem_.choices;
-  const ChoiceGraph graph(*choices.chain, problem_.unknown);
+  settings_.require_memory(choices.chain->bytes());
+  const ChoiceGraph graph(*choices.chain, problem_.unknown, settings_);
   // A minimum stays of its own accord only where that is free.
   RowSet allowed = graph.all_rows();
   for (RowId row = 0; !choices.maximise && row < choices.gains.size(); ++row) {
@@ -79,6 +80,7 @@ void Equations::remove_end_components() {
 
 void Equations::build_quotient() {
   const Chain& chain = *problem_.choices.chain;
+  settings_.require_memory(2 * chain.bytes());
   std::vector<std::span<const StateId>> classes;
   merged_.for_each([&](std::span<const StateId> states) { classes.push_back(states); });
   std::ranges::sort(classes, {}, [](std::span<const StateId> states) { return states.back(); });
@@ -160,7 +162,7 @@ std::vector<RowId> Equations::scheduler(std::span<const Bounds> values) const {
     rows[owner] = row;
     leaving.insert(owner);
   });
-  const ChoiceGraph graph(chain, problem_.unknown);
+  const ChoiceGraph graph(chain, problem_.unknown, settings_);
   graph.attract(leaving, inner_, &rows);
 
   const StateSet settled = staying_ | infinite_;

@@ -1,6 +1,7 @@
 #include "exact/numeric/flow.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 #include <utility>
 
@@ -11,65 +12,88 @@ namespace cosmos::exact {
 
 Flow::Flow(const Chain& chain, const Uniformisation& uniform, std::span<const StateId> start,
            double least_mass, const Settings& settings)
-    : chain_(chain),
-      uniform_(uniform),
-      least_mass_(least_mass),
-      mass_(chain.states()),
-      previous_(chain.states()) {
-  // Each term of a sum rounds once, and each passage on the way adds its own error.
-  std::vector<std::uint32_t> arrivals(chain.states());
-  for (const Transition& to : chain.transitions) ++arrivals[to.target];
-  const auto error_in = [&](StateId state) {
-    return static_cast<double>(arrivals[state] + uniform.longest_row + 8) * roundoff;
-  };
-  std::vector<double> onwards(uniform.instant.any() ? chain.states() : 0);
-  const auto error_from = [&](StateId state) {
-    return uniform.instant[state] ? onwards[state] : error_in(state);
-  };
-  components_of(chain, uniform.instant).for_each([&](std::span<const StateId> states) {
-    passages_.push_back({states.front(), states.size() > 1 ? loop_of(states, settings) : nullptr});
-    double later = 0;
-    double own = 0;
-    for (const StateId state : states) {
-      own = std::max(own, error_in(state));
-      for (const Transition& to : chain.row(state)) later = std::max(later, error_from(to.target));
-    }
-    if (states.size() > 1) own += passages_.back().loop->elimination.error();
-    for (const StateId state : states) onwards[state] = own + later;
-  });
-  std::ranges::reverse(passages_);
-  for (StateId state = 0; state < chain.states(); ++state) {
-    step_error_ = std::max(step_error_, error_from(state));
-  }
-
+    : chain_(chain), uniform_(uniform), least_mass_(least_mass) {
+  settings.require_memory(16 * static_cast<double>(chain.states()));
+  if (uniform.instant.any()) find_passages(settings);
+  find_step_error();
+  mass_.resize(chain.states());
+  previous_.resize(chain.states());
   for (const StateId state : start) add(state, 1 / static_cast<double>(start.size()));
   pass_instants();
 }
 
-std::unique_ptr<Flow::Loop> Flow::loop_of(std::span<const StateId> states,
-                                          const Settings& settings) const {
-  auto loop = std::make_unique<Loop>();
-  loop->inner = states.size();
-  std::unordered_map<StateId, Elimination::Node> nodes;
+void Flow::find_passages(const Settings& settings) {
+  Elimination elimination;
+  std::vector<double> error_onwards(chain_.states());
+  components_of(chain_, uniform_.instant).for_each([&](std::span<const StateId> states) {
+    double error = 0;
+    for (const StateId state : states) {
+      for (const Transition& to : chain_.row(state))
+        error = std::max(error, error_onwards[to.target]);
+    }
+    if (states.size() == 1) {
+      passages_.push_back({states.front()});
+    } else {
+      add_loop(states, elimination, settings);
+      error += elimination.error();
+    }
+    for (const StateId state : states) error_onwards[state] = error;
+    loop_error_ = std::max(loop_error_, error);
+  });
+}
+
+void Flow::add_loop(std::span<const StateId> states, Elimination& elimination,
+                    const Settings& settings) {
+  std::vector<StateId> nodes;
+  std::unordered_map<StateId, Elimination::Node> numbers;
   const auto node_of = [&](StateId state) {
-    const auto [entry, is_new] = nodes.try_emplace(state, nodes.size());
-    if (is_new) loop->nodes.push_back(state);
+    const auto [entry, is_new] = numbers.try_emplace(state, nodes.size());
+    if (is_new) nodes.push_back(state);
     return entry->second;
   };
   std::ranges::for_each(states, node_of);
   for (const StateId state : states) {
     for (const Transition& to : chain_.row(state)) node_of(to.target);
   }
-  loop->elimination.reset(states.size(), nodes.size() - states.size());
+  settings.require_memory(Elimination::bytes_of_node * static_cast<double>(nodes.size()));
+  elimination.reset(states.size(), nodes.size() - states.size());
   for (const StateId state : states) {
     for (const Transition& to : chain_.row(state)) {
-      loop->elimination.add_edge(node_of(state), node_of(to.target), chain_.weight(to));
+      elimination.add_edge(node_of(state), node_of(to.target), chain_.weight(to));
     }
   }
-  if (loop->elimination.run(Elimination::unlimited, settings) != Elimination::Outcome::done) {
+  if (elimination.run(Elimination::unlimited, settings) != Elimination::Outcome::done) {
     throw Error("a loop of immediate transitions is left too rarely for floating point");
   }
-  return loop;
+  std::vector<std::pair<StateId, Shortcut>> found;
+  elimination.for_each_shortcut([&](Elimination::Node from, Elimination::Node to, double chance) {
+    found.push_back({nodes[from], {nodes[to], chance}});
+  });
+  for (const auto& [state, shortcut] : std::views::reverse(found)) {
+    if (passages_.empty() || passages_.back().state != state) passages_.push_back({state});
+    ++passages_.back().shortcuts;
+    shortcuts_.push_back(shortcut);
+  }
+}
+
+/// Each term of a sum rounds once, and each passage on the way adds its own error.
+void Flow::find_step_error() {
+  const auto own = static_cast<double>(uniform_.longest_row + 8);
+  std::vector<double> roundings(chain_.states(), own);
+  for (const Transition& to : chain_.transitions) ++roundings[to.target];
+  for (const Shortcut& shortcut : shortcuts_) ++roundings[shortcut.target];
+  auto shortcut = shortcuts_.begin();
+  for (const auto [state, shortcuts] : passages_) {
+    double onwards = 0;
+    for (std::uint32_t i = 0; i < shortcuts; ++i)
+      onwards = std::max(onwards, roundings[shortcut++->target]);
+    if (shortcuts == 0) {
+      for (const Transition& to : chain_.row(state))
+        onwards = std::max(onwards, roundings[to.target]);
+    }
+    roundings[state] += onwards;
+  }
+  step_error_ = std::ranges::max(roundings) * roundoff + loop_error_;
 }
 
 void Flow::add(StateId state, double mass) {
@@ -79,23 +103,17 @@ void Flow::add(StateId state, double mass) {
 }
 
 void Flow::pass_instants() {
-  std::vector<Elimination::Real> in_loop;
-  for (const auto& [state, loop] : passages_) {
-    if (loop) {
-      in_loop.assign(loop->nodes.size(), 0);
-      for (std::size_t i = 0; i < loop->inner; ++i) {
-        in_loop[i] = std::exchange(mass_[loop->nodes[i]], 0);
-      }
-      if (std::ranges::max(in_loop) == 0) continue;
-      loop->elimination.spread(in_loop);
-      for (std::size_t i = loop->inner; i < in_loop.size(); ++i) {
-        add(loop->nodes[i], static_cast<double>(in_loop[i]));
-      }
-    } else if (mass_[state] > 0) {
-      const double share = std::exchange(mass_[state], 0) / chain_.leaving_weight(state, state);
-      for (const Transition& to : chain_.row(state)) {
-        if (to.target != state) add(to.target, share * chain_.weight(to));
-      }
+  std::size_t first = shortcuts_.size();
+  for (const auto [state, shortcuts] : std::views::reverse(passages_)) {
+    first -= shortcuts;
+    if (mass_[state] == 0) continue;
+    const double mass = std::exchange(mass_[state], 0);
+    for (std::size_t i = first; i < first + shortcuts; ++i)
+      add(shortcuts_[i].target, mass * shortcuts_[i].chance);
+    if (shortcuts > 0) continue;
+    const double share = mass / chain_.leaving_weight(state, state);
+    for (const Transition& to : chain_.row(state)) {
+      if (to.target != state) add(to.target, share * chain_.weight(to));
     }
   }
 }
@@ -130,7 +148,7 @@ void Flow::step() {
   }
   // A product may also underflow.
   lost_ += static_cast<double>(dropped) * 1.001 +
-           least_normal * static_cast<double>(chain_.transitions.size());
+           least_normal * static_cast<double>(chain_.transitions.size() + shortcuts_.size());
   begin_ = std::min(lowest, highest + 1);
   end_ = highest + 1;
   pass_instants();

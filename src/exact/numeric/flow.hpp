@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <optional>
 #include <span>
@@ -47,27 +48,29 @@ class Flow {
   [[nodiscard]] double error() const { return step_error_ * static_cast<double>(steps_ + 1); }
 
  private:
-  /// Instant states that lead to one another, and then the states that they lead to.
-  struct Loop {
-    std::vector<StateId> nodes;
-    std::size_t inner = 0;
-    Elimination elimination;
-  };
-  /// One instant state, or a loop of them.
+  /// An instant state. One in a loop has shortcuts in place of its row, which form no cycle.
   struct Passage {
-    StateId state = no_state;
-    std::unique_ptr<Loop> loop;
+    StateId state = 0;
+    std::uint32_t shortcuts = 0;
+  };
+  struct Shortcut {
+    StateId target = 0;
+    double chance = 0;
   };
 
-  [[nodiscard]] std::unique_ptr<Loop> loop_of(std::span<const StateId> states,
-                                              const Settings& settings) const;
+  void find_passages(const Settings& settings);
+  void add_loop(std::span<const StateId> states, Elimination& elimination,
+                const Settings& settings);
+  void find_step_error();
   void add(StateId state, double mass);
   void pass_instants();
 
   const Chain& chain_;
   const Uniformisation& uniform_;
   double least_mass_;
-  std::vector<Passage> passages_;  ///< In topological order.
+  std::vector<Passage> passages_;   ///< In reverse topological order.
+  std::deque<Shortcut> shortcuts_;  ///< Those of one passage after another.
+  double loop_error_ = 0;           ///< Of the eliminations that one step may pass.
   std::vector<double> mass_;
   std::vector<double> previous_;
   StateId begin_ = no_state;

@@ -9,19 +9,26 @@
 namespace cosmos::exact {
 namespace {
 
-/// The powers of a factor from the first on, and their sum. Those below 1e-400, which are far below
-/// what is counted as lost, are taken to be 0.
+/// The first powers of a factor. Those below 1e-400, which are far below what is counted as lost,
+/// are taken to be 0.
 struct Powers {
-  explicit Powers(double base) : factor(base) {}
-
-  void advance() {
-    last = last < 1e-400L ? 0 : last * factor;
-    sum += last;
-  }
-
-  long double factor;
+  long double count = 0;
   long double last = 1;
   long double sum = 0;
+  long double sum_of_sums = 0;  ///< Of `sum` as it was after each.
+
+  /// By doubling.
+  static Powers of(long double factor, std::uint64_t count) {
+    const Powers one{1, factor, factor, factor};
+    if (count == 1) return one;
+    const Powers half = of(factor, count / 2);
+    return count % 2 == 0 ? half.followed_by(half) : half.followed_by(half).followed_by(one);
+  }
+
+  [[nodiscard]] Powers followed_by(const Powers& more) const {
+    return {count + more.count, last * more.last < 1e-400L ? 0 : last * more.last,
+            sum + last * more.sum, sum_of_sums + more.count * sum + last * more.sum_of_sums};
+  }
 };
 
 }  // namespace
@@ -166,11 +173,11 @@ void Forward::advance(std::uint64_t steps, double tolerance) {
   }
 }
 
-/// The sum of `weight(k)` times the expectation after k steps, for k in [begin, end]. The weights
-/// of all other steps sum to at most `beyond`.
+/// The sum of `weight(k)` times the expectation after k steps.
 template <typename Weight>
-Forward::Estimate Forward::weigh(Measure& measure, std::uint64_t begin, std::uint64_t end,
-                                 double beyond, Accuracy accuracy, Weight&& weight) {
+Forward::Estimate Forward::weigh(Measure& measure, const Steps& steps, Accuracy accuracy,
+                                 Weight&& weight) {
+  const auto [begin, end, beyond, level_begin, level_end] = steps;
   advance(end, std::min(accuracy.precision, 1e-3) / 16);
   if (!visits_.empty()) weigh_visits(measure);
   long double low = measure.visited.low;
@@ -179,30 +186,35 @@ Forward::Estimate Forward::weigh(Measure& measure, std::uint64_t begin, std::uin
   const std::uint64_t taken = flow_->steps();
   // With no trend, steps are left only if nothing moves, and the last stands for them all.
   const Bounds growth = trend_ ? trend_->growth : Bounds{};
-  Powers least(growth.low);
-  Powers most(growth.high);
-  const auto expectation = [&](std::uint64_t k, const Powers& powers) -> long double {
-    if (k <= taken) return visits_.empty() ? measure.series[k] : 0;
-    return measure.stopped + measure.arrived * powers.sum + measure.moving * powers.last;
+  Powers least;
+  Powers most;
+  // Sums the expectations after so many more steps, which are not taken.
+  const auto foresee = [&](Powers& powers, double factor, std::uint64_t count) {
+    const Powers more = Powers::of(factor, count);
+    const long double arrivals = more.count * powers.sum + powers.last * more.sum_of_sums;
+    const long double moving = measure.moving * powers.last * more.sum;
+    powers = powers.followed_by(more);
+    return more.count * measure.stopped + measure.arrived * arrivals + moving;
   };
-  for (std::uint64_t k = trend_ ? std::min(begin, taken) : begin; k <= end; ++k) {
+  std::uint64_t terms = 0;
+  for (std::uint64_t k = std::min(begin, taken + 1), count = 1; k <= end; k += count, ++terms) {
+    long double lower = k <= taken && visits_.empty() ? measure.series[k] : 0;
+    long double upper = lower;
     long double lost = lost_[std::min(k, taken)];
-    if (k > taken && trend_) {
-      if (k % (1U << 20U) == 0) {
-        settings_.report("uniformising", static_cast<double>(k) / static_cast<double>(end));
-      }
-      lost += trend_->dropped * (1 + most.sum);
-      least.advance();
-      most.advance();
+    if (k > taken) {
+      count = k < begin ? begin - k : k >= level_begin && k < level_end ? level_end - k : 1;
+      lower = foresee(least, growth.low, count);
+      upper = foresee(most, growth.high, count);
+      if (trend_) lost += trend_->dropped * (1 + most.sum);
     }
     if (k < begin) continue;
     const Bounds share = weight(k);
-    low += share.low * expectation(k, least);
-    high += share.high * expectation(k, most);
-    missing += share.high * lost;
+    low += share.low * lower;
+    high += share.high * upper;
+    missing += share.high * lost * count;
   }
   // A power rounds once for each step, in extended precision.
-  const std::uint64_t roundings = chain_.states() + end - begin + end / 256 + 8;
+  const std::uint64_t roundings = chain_.states() + terms + end / 256 + 8;
   const double error = flow_->error() + measure.error + static_cast<double>(roundings) * roundoff;
   const long double slack = missing * measure.hull.high;
   return {{Bounds::near(low, error).low, Bounds::near(high + slack, error).high},
@@ -232,7 +244,7 @@ Bounds Forward::value_at(std::size_t measure, double time, Accuracy accuracy) {
   const StepCount& count = steps_in(time, 0);
   const auto attempt = [&](double tail) {
     const std::uint64_t end = count.enough(tail);
-    return weigh(measures_[measure], count.first(), end, count.bounds(count.more_than(end)).high,
+    return weigh(measures_[measure], {count.first(), end, count.bounds(count.more_than(end)).high},
                  accuracy, [&](std::uint64_t k) { return count.bounds(count.probability(k)); });
   };
   return sharpen(accuracy, attempt).clamped(hull.low, hull.high);
@@ -247,7 +259,8 @@ Bounds Forward::earned(std::size_t measure, double from, double to, Accuracy acc
   const auto attempt = [&](double tail) {
     const std::uint64_t end = late.enough(tail);
     const double beyond = late.bounds(late.more_than(end)).high * (late.mean() + 1);
-    return weigh(gains, early.first(), end, 2 * beyond, accuracy, weight);
+    return weigh(gains, {early.first(), end, 2 * beyond, early.last() + 1, late.first()}, accuracy,
+                 weight);
   };
   return sharpen(accuracy, attempt);
 }

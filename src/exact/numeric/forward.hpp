@@ -4,6 +4,7 @@
 #pragma once
 
 #include <array>
+#include <deque>
 #include <optional>
 #include <span>
 #include <utility>
@@ -47,7 +48,7 @@ class Forward {
     double error = 0;            ///< Relative.
     Bounds hull;                 ///< Over the states in which the chain may rest.
     Bounds at_start;             ///< Earned before any time passes.
-    std::vector<double> series;  ///< The expectation after each step.
+    std::deque<double> series;   ///< The expectation after each step.
     long double stopped = 0;     ///< The part of it that can no longer change.
     double moving = 0;           ///< The rest of the last one.
     long double arrived = 0;     ///< What the last step added to `stopped`.
@@ -59,6 +60,16 @@ class Forward {
     double slack = 0;
   };
 
+  /// Those from `begin` to `end` are weighed.
+  struct Steps {
+    std::uint64_t begin = 0;
+    std::uint64_t end = 0;
+    double beyond = 0;  ///< At least the weight of all others.
+    // Those from the first to before the second weigh alike.
+    std::uint64_t level_begin = 0;
+    std::uint64_t level_end = 0;
+  };
+
   const StepCount& steps_in(double time, std::size_t slot);
   [[nodiscard]] Bounds chance_in_window(std::uint64_t step) const;
   void record();
@@ -67,8 +78,7 @@ class Forward {
   void weigh_visits(Measure& measure) const;
   void advance(std::uint64_t steps, double tolerance);
   template <typename Weight>
-  Estimate weigh(Measure& measure, std::uint64_t begin, std::uint64_t end, double beyond,
-                 Accuracy accuracy, Weight&& weight);
+  Estimate weigh(Measure& measure, const Steps& steps, Accuracy accuracy, Weight&& weight);
   template <typename Attempt>
   Bounds sharpen(Accuracy accuracy, Attempt&& attempt);
 
@@ -81,7 +91,7 @@ class Forward {
   double least_mass_ = 0;
   std::optional<Flow> flow_;
   std::optional<Flow::Trend> trend_;  ///< Of the last step.
-  std::vector<double> lost_;          ///< After each step.
+  std::deque<double> lost_;           ///< After each step.
   std::vector<Bounds> visits_;        ///< By state, within the window. Empty if series are kept.
   /// The counts for the last two times, which all the measures ask for.
   std::array<std::pair<double, StepCount>, 2> counts_{{{-1, {}}, {-1, {}}}};

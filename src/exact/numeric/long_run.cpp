@@ -62,20 +62,22 @@ std::optional<Bounds> LongRun::rate_by_drift(std::span<const StateId> states,
                                              std::span<const double> gains, Accuracy accuracy) {
   using Outcome = Elimination::Outcome;
   const ClosedClass closed{chain_, states, position_};
-  std::size_t transitions = 0;
-  for (const StateId state : states) transitions += chain_.row(state).size();
+  const std::size_t transitions = closed.transitions();
+  settings_.require_memory(bytes_to_iterate(states.size(), transitions));
   Drift drift(closed, gains, accuracy);
   const auto eliminate = [&](const Elimination::Budget& budget) {
     std::vector<Bounds> values;
     const Outcome outcome = eliminate_class(closed, 0, budget, settings_, values);
     if (outcome == Outcome::done) keep(states, std::move(values), {finest_precision});
-    // Out of range, it needs the better anchor that `occupancies` looks for.
-    return outcome == Outcome::over_budget ? outcome : Outcome::done;
+    return outcome;
   };
-  race({.states = states.size(),
+  race({.chain = chain_,
+        .states = states,
+        .position = position_,
         .transitions = transitions,
         .iterate = [&](std::size_t sweeps) { return drift.run(sweeps, settings_); },
-        .eliminate = std::ref(eliminate)});
+        .eliminate = std::ref(eliminate)},
+       settings_);
   return drift.rate();
 }
 

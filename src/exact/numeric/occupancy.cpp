@@ -53,13 +53,16 @@ class OccupancySolver {
 
   std::vector<Bounds> solve() && {
     choose_anchor();
-    race({.states = block_.size,
+    race({.chain = closed_.chain,
+          .states = closed_.states,
+          .position = closed_.position,
           .transitions = block_.targets.size(),
           .iterate = [&](std::size_t sweeps) { return iterate(sweeps); },
           .eliminate =
               [&](const Elimination::Budget& budget) {
                 return eliminate_class(closed_, anchor_, budget, settings_, result_);
-              }});
+              }},
+         settings_);
     return std::move(result_);
   }
 
@@ -97,13 +100,12 @@ class OccupancySolver {
   std::vector<Bounds> result_;
 };
 
-}  // namespace
-
-Elimination::Outcome eliminate_class(const ClosedClass& closed, std::size_t anchor,
-                                     const Elimination::Budget& budget, const Settings& settings,
-                                     std::vector<Bounds>& found) {
+/// Entering the anchor ends a path.
+Elimination::Outcome eliminate_between_visits(const ClosedClass& closed, std::size_t anchor,
+                                              const Elimination::Budget& budget,
+                                              const Settings& settings, Elimination& elimination) {
+  using Outcome = Elimination::Outcome;
   const auto exit = static_cast<Elimination::Node>(closed.states.size());
-  Elimination elimination;
   elimination.reset(exit, 1);
   for (Elimination::Node i = 0; i < exit; ++i) {
     for (const Transition& to : closed.chain.row(closed.states[i])) {
@@ -112,7 +114,22 @@ Elimination::Outcome eliminate_class(const ClosedClass& closed, std::size_t anch
       elimination.add_edge(i, target == anchor ? exit : target, closed.chain.weight(to));
     }
   }
-  const Elimination::Outcome outcome = elimination.run(budget, settings);
+  const Outcome outcome = elimination.run(budget, settings);
+  return outcome == Outcome::done && !elimination.is_left_in_time() ? Outcome::out_of_range
+                                                                    : outcome;
+}
+
+}  // namespace
+
+Elimination::Outcome eliminate_class(const ClosedClass& closed, std::size_t anchor,
+                                     const Elimination::Budget& budget, const Settings& settings,
+                                     std::vector<Bounds>& found) {
+  Elimination elimination;
+  auto outcome = eliminate_between_visits(closed, anchor, budget, settings, elimination);
+  if (outcome == Elimination::Outcome::out_of_range) {
+    anchor = elimination.busiest();
+    outcome = eliminate_between_visits(closed, anchor, budget, settings, elimination);
+  }
   if (outcome != Elimination::Outcome::done) return outcome;
   std::vector<Elimination::Real> mass(closed.states.size() + 1);
   mass[anchor] = 1;
@@ -129,6 +146,7 @@ Elimination::Outcome eliminate_class(const ClosedClass& closed, std::size_t anch
 
 std::vector<Bounds> occupancies(const ClosedClass& closed, Accuracy accuracy,
                                 const Settings& settings) {
+  settings.require_memory(bytes_to_iterate(closed.states.size(), closed.transitions()));
   return OccupancySolver(closed, accuracy, settings).solve();
 }
 

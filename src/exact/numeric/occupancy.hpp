@@ -17,6 +17,12 @@ struct ClosedClass {
   const Chain& chain;
   std::span<const StateId> states;    ///< In increasing order.
   std::span<const StateId> position;  ///< By state of the class: its place in `states`.
+
+  [[nodiscard]] std::size_t transitions() const {
+    std::size_t count = 0;
+    for (const StateId state : states) count += chain.row(state).size();
+    return count;
+  }
 };
 
 /// For each state in turn, up to one common factor: its visits, divided by the weight that leaves
@@ -24,7 +30,8 @@ struct ClosedClass {
 std::vector<Bounds> occupancies(const ClosedClass& closed, Accuracy accuracy,
                                 const Settings& settings);
 
-/// The same by elimination alone, into `found` if it is done. `anchor` is a place in the class.
+/// The same by elimination alone, into `found` if it is done. `anchor` is a place in the class,
+/// and is given up for a better one if the chain hardly ever comes there.
 Elimination::Outcome eliminate_class(const ClosedClass& closed, std::size_t anchor,
                                      const Elimination::Budget& budget, const Settings& settings,
                                      std::vector<Bounds>& found);

@@ -7,7 +7,12 @@
 
 namespace cosmos::exact {
 
-/// Only a hint to the system.
+// Both are only hints to the system.
+
+/// Random access to a large array is otherwise bound by the translation of addresses.
+void prefer_huge_pages(void* start, std::size_t bytes);
+
+/// The same, and has all threads touch them.
 void provide_pages(void* start, std::size_t bytes);
 
 template <typename T>

@@ -43,7 +43,8 @@ Elimination::Outcome PolicySolver::eliminate() {
   return outcome;
 }
 
-void PolicySolver::evaluate(Side side, std::vector<Real>& values) const {
+/// False if the values are out of range.
+bool PolicySolver::evaluate(Side side, std::vector<Real>& values) const {
   values.clear();
   for (std::size_t i = 0; i < policy_.size(); ++i) {
     values.push_back(component_->constant<Real>(policy_[i], side));
@@ -52,7 +53,7 @@ void PolicySolver::evaluate(Side side, std::vector<Real>& values) const {
         bias_[i] * component_->chain().leaving_weight(policy_[i], component_->states[i]);
   }
   values.push_back(0);
-  elimination_.solve(values);
+  return elimination_.solve(values);
 }
 
 /// Without the bias.
@@ -75,7 +76,7 @@ Elimination::Outcome PolicySolver::optimise(Side side, std::vector<Real>& values
   const Component& component = *component_;
   const Real sign = component.choices.maximise ? 1 : -1;
   for (;;) {
-    evaluate(side, values);
+    if (!evaluate(side, values)) return Outcome::out_of_range;
     bool improved = false;
     for (std::size_t i = 0; i < policy_.size(); ++i) {
       const StateId state = component.states[i];
@@ -98,7 +99,9 @@ Elimination::Outcome PolicySolver::optimise(Side side, std::vector<Real>& values
 
 Bounds PolicySolver::policy_value(std::size_t i) const {
   const double error = elimination_.error();
-  return {Bounds::near(low_[i], error).low, Bounds::near(high_[i], error).high};
+  // The graph has found the values that are 0, so one that reads 0 here has underflowed.
+  return {Bounds::near(low_[i], error).low,
+          std::max(Bounds::near(high_[i], error).high, least_normal)};
 }
 
 /// Whether the values of the policy solve the equations, wherever in their bounds they lie.
@@ -161,8 +164,11 @@ Elimination::Outcome PolicySolver::solve(const Component& component,
   }
   Outcome outcome = eliminate();
   if (outcome == Outcome::done) outcome = optimise(Side::lower, low_);
-  if (outcome != Outcome::done) return outcome;
-  evaluate(Side::upper, high_);
+  if (outcome == Outcome::done && !evaluate(Side::upper, high_)) outcome = Outcome::out_of_range;
+  if (outcome != Outcome::done) {
+    elimination_ = {};  // Iteration is next, and needs the memory.
+    return outcome;
+  }
 
   // A policy is never better than the best one, so one of its bounds always holds.
   const bool is_optimal = !has_choices || is_surely_optimal();

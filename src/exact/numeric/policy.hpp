@@ -26,7 +26,7 @@ class PolicySolver {
 
   void choose_leaving_policy();
   Outcome eliminate();
-  void evaluate(Side side, std::vector<Real>& values) const;
+  bool evaluate(Side side, std::vector<Real>& values) const;
   [[nodiscard]] Real value_of(std::size_t i, RowId row, Side side,
                               const std::vector<Real>& values) const;
   Outcome optimise(Side side, std::vector<Real>& values);

@@ -30,7 +30,7 @@ class ExploredSpace::Amounts {
   Amounts(const ExploredSpace& space, std::span<const Reward> rewards)
       : space_(space),
         by_event_(space.model_.events.size()),
-        functions_(space.found_.states.layout, list(rewards)) {}
+        functions_(space.found_.states.layout, list(rewards), space.chain().transitions.size()) {}
 
   /// Calls `earn(reward, amount)` for each impulse of a firing in the state.
   template <typename Earn>
@@ -142,7 +142,7 @@ void ExploredSpace::explain(const Expr& expr, StateId state) const {
 StateSet ExploredSpace::satisfying(const Expr& condition) const {
   StateSet set(found_.states.size(), condition.is(1));
   if (condition.is_constant()) return set;
-  const StateFunctions function(found_.states.layout, {condition});
+  const StateFunctions function(found_.states.layout, {condition}, set.size());
   for_each_block([&](StateId first, std::size_t count) {
     std::array<double, states_in_block> truths{};
     function.evaluate(0, found_.states[first], count, truths.data());
@@ -157,7 +157,7 @@ StateSet ExploredSpace::satisfying(const Expr& condition) const {
 
 std::vector<double> ExploredSpace::values(const Expr& number) const {
   std::vector<double> all(found_.states.size());
-  const StateFunctions function(found_.states.layout, {number});
+  const StateFunctions function(found_.states.layout, {number}, all.size());
   for_each_block([&](StateId first, std::size_t count) {
     function.evaluate(0, found_.states[first], count, &all[first]);
     for (StateId state = first; state < first + count; ++state) {
@@ -181,7 +181,7 @@ std::vector<Rewards> ExploredSpace::rewards(std::span<const Reward> all) const {
     if (!all[i].impulses.empty()) earned[i].impulse.resize(found_.chain.rows());
     any_impulse = any_impulse || !all[i].impulses.empty();
   }
-  const StateFunctions functions(found_.states.layout, rates);
+  const StateFunctions functions(found_.states.layout, rates, found_.states.size());
   const Amounts amounts(*this, all);
   for_each_block([&](StateId first, std::size_t count) {
     for (std::size_t i = 0; i < all.size(); ++i) {
@@ -221,6 +221,16 @@ std::vector<Earning> ExploredSpace::uneven_impulses(const Reward& reward) const 
     if (is_even) uneven.resize(first);
   });
   return uneven;
+}
+
+StateSet ExploredSpace::deadlocks() const {
+  if (!found_.kernel) return satisfying(model_.labels.at("deadlock"));
+  const std::vector<EventId> events = row_events();
+  StateSet stuck(found_.states.size());
+  for (StateId state = 0; state < stuck.size(); ++state) {
+    if (events[found_.chain.row_begin(state)] == no_event) stuck.insert(state);
+  }
+  return stuck;
 }
 
 std::vector<EventId> ExploredSpace::row_events() const {

@@ -22,6 +22,7 @@ class ExploredSpace : public StateSpace {
 
   [[nodiscard]] const Chain& chain() const override { return found_.chain; }
   [[nodiscard]] StateSet satisfying(const Expr& condition) const override;
+  [[nodiscard]] StateSet deadlocks() const override;
   [[nodiscard]] std::vector<double> values(const Expr& number) const override;
   [[nodiscard]] Rewards rewards(const Reward& reward) const override;
   [[nodiscard]] std::vector<Earning> uneven_impulses(const Reward& reward) const override;

@@ -10,6 +10,7 @@
 #include <deque>
 #include <numeric>
 
+#include "exact/space/endless_growth.hpp"
 #include "exact/space/expander.hpp"
 #include "exact/space/pages_ahead.hpp"
 #include "exact/space/seeds.hpp"
@@ -40,11 +41,16 @@ class Explorer {
     try {
       search();
     } catch (const std::bad_alloc&) {
-      throw budget_.exceeded(fmt::format("{} states", found_.load()));
+      throw budget_.exceeded(fmt::format("{} states so far", found_.load()));
     }
     if (chain_.instant.size() != 0) chain_.instant.resize(done_);
-    return {
-        {std::move(layout_), std::move(*table_).release()}, std::move(chain_), std::move(kernel_)};
+    PackedStates states{std::move(layout_), std::move(*table_).release()};
+    table_.reset();
+    budget_.trim(states.words);
+    budget_.trim(chain_.first_row);
+    budget_.trim(chain_.first_transition);
+    budget_.trim(chain_.transitions);
+    return {std::move(states), std::move(chain_), std::move(kernel_)};
   }
 
  private:
@@ -70,6 +76,7 @@ class Explorer {
 
   void search() {
     std::size_t unreported = 0;
+    std::size_t next_look_ahead = 1 << 16;
     while (done_ < found_) {
       const std::size_t size = batch_size();
       if (batches_.size() > 1 && found_ - done_ >= 2 * size) {
@@ -83,12 +90,22 @@ class Explorer {
         ++unreported;
       }
       if (failed_ != no_state) recover();
-      if (room_wanted_ != 0) table_->make_room(room_wanted_.exchange(0));
+      if (room_wanted_ != 0) table_->make_room(room_wanted_.exchange(0), share_in_use());
+      if (done_ >= next_look_ahead) {
+        next_look_ahead = 16 * done_;
+        refuse_endless_growth(model_, moves_, chain_, budget_,
+                              [&](StateId state) { return layout_.unpack(table_->state(state)); });
+      }
       if (unreported < batches_between_reports) continue;
       unreported = 0;
       settings_.report(fmt::format("exploring, {} states", found_.load()),
                        static_cast<double>(done_) / static_cast<double>(found_));
     }
+  }
+
+  [[nodiscard]] double share_in_use() const {
+    return budget_.share_for(static_cast<double>(found_), layout_.words(),
+                             static_cast<double>(chain_.transitions.size()));
   }
 
   /// Enough to share out, and few enough for their successors to stay in the cache.
@@ -170,7 +187,7 @@ class Explorer {
     if (std::numeric_limits<Offset>::max() - start < ends.back()) {
       throw Error("the model has more choices than the exact engine can number");
     }
-    budget_.make_room(offsets, ends.size());
+    budget_.make_room(offsets, ends.size(), share_in_use());
     for (const std::uint32_t end : ends) offsets.push_back(start + end);
   }
 
@@ -178,7 +195,7 @@ class Explorer {
     append_ends(chain_.first_transition, expansion.row_ends);
     append_ends(chain_.first_row, expansion.state_ends);
     const std::size_t count = expansion.targets.size;
-    budget_.make_room(chain_.transitions, count);
+    budget_.make_room(chain_.transitions, count, share_in_use());
     chain_.transitions.resize(chain_.transitions.size() + count);
     const std::span<Transition> added = std::span(chain_.transitions).last(count);
     for (std::size_t i = 0; i < count; ++i) {

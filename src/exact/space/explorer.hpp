@@ -6,8 +6,8 @@
 #include <memory>
 
 #include "exact/chain.hpp"
+#include "exact/memory_budget.hpp"
 #include "exact/settings.hpp"
-#include "exact/space/memory_budget.hpp"
 #include "exact/space/move_kernel.hpp"
 
 namespace cosmos::exact {

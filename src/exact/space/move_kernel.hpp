@@ -24,7 +24,7 @@ struct Patch {
   std::uint32_t word = 0;
 };
 
-/// An MoveOutcome on packed states. Its weight is `weight * rows[weight_row + lane]`.
+/// A MoveOutcome on packed states. Its weight is `weight * rows[weight_row + lane]`.
 struct Effect {
   double weight = 1;
   std::uint32_t weight_row = 0;

@@ -1,7 +1,5 @@
 #include "exact/space/seeds.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 namespace cosmos::exact {
@@ -30,21 +28,6 @@ std::vector<StartDigit> start_digits(const Model& model) {
   return digits;
 }
 
-/// A place that the event can fill without end, whatever else fires.
-const Variable* filled_for_ever(const Model& model, const Event& event) {
-  if (event.delay.law != Law::exponential || !event.participants.empty()) return nullptr;
-  const Expr& rate = event.delay.parameters[0];
-  const std::vector<Arc> change = net_change(event);
-  const auto grows_freely = [&](const Arc& arc) {
-    return arc.weight > 0 &&
-           std::ranges::count(event.inhibitors, arc.variable, &Arc::variable) == 0;
-  };
-  const bool fills = rate.is_constant() && rate.value() > 0 && !change.empty() &&
-                     std::ranges::all_of(change, grows_freely) &&
-                     initial_value(model, enabling_condition(event)) != 0;
-  return fills ? &model.variables[change[0].variable] : nullptr;
-}
-
 }  // namespace
 
 std::vector<std::uint64_t> pack_initial_states(const Model& model, const Layout& layout,
@@ -71,20 +54,6 @@ std::vector<std::uint64_t> pack_initial_states(const Model& model, const Layout&
     layout.pack(values, &states[state * layout.words()]);
   }
   return states;
-}
-
-void refuse_plainly_infinite(const Model& model) {
-  // An immediate transition might take the tokens away before they pile up.
-  const auto is_immediate = [](const Event& event) { return event.delay.law == Law::immediate; };
-  if (std::ranges::any_of(model.events, is_immediate)) return;
-  for (const Event& event : model.events) {
-    if (const Variable* place = filled_for_ever(model, event)) {
-      throw Error(event.span,
-                  fmt::format("the state space is infinite: '{}' can add tokens to '{}' for ever; "
-                              "bound that place, or use --simulate, which needs no state space",
-                              event.name, place->name));
-    }
-  }
 }
 
 }  // namespace cosmos::exact

@@ -5,23 +5,33 @@
 #include <bit>
 #include <limits>
 
+#include "core/diagnostic.hpp"
+#include "core/fold.hpp"
 #include "exact/space/packed_code.hpp"
 
 namespace cosmos::exact {
 
-StateFunctions::StateFunctions(const Layout& layout, std::vector<Expr> expressions)
+StateFunctions::StateFunctions(const Layout& layout, std::vector<Expr> expressions,
+                               std::size_t uses)
     : layout_(layout), expressions_(std::move(expressions)), functions_(expressions_.size()) {
   const auto name_of_function = [](std::size_t i) { return "value" + std::to_string(i); };
-  for (std::size_t i = 0; i < expressions_.size(); ++i) {
-    Expr& expr = expressions_[i];
+  std::size_t parts = 0;
+  for (Expr& expr : expressions_) {
     if (expr.op() == Op::to_real) expr = Expr(expr[0]);
+    visit(expr, [&](const Expr& part) { parts += part.operands().size(); });
+  }
+  // Folding this many takes about as long as compiling the least function.
+  constexpr std::size_t most_parts_folded = 50'000;
+  if (parts * uses <= most_parts_folded) return;
+
+  for (std::size_t i = 0; i < expressions_.size(); ++i) {
+    const Expr& expr = expressions_[i];
     if (expr.operands().empty()) continue;
     if (!module_) module_ = std::make_unique<jit::Module>("");
     PackedCode packed(*module_, name_of_function(i), layout);
     packed.row<double>(0).set(packed.values().real(expr, packed.code().mask(true)));
     packed.finish();
   }
-  if (!module_) return;
   module_->compile();
   lanes_ = static_cast<std::size_t>(module_->natural_lanes());
   for (std::size_t i = 0; i < expressions_.size(); ++i) {
@@ -43,6 +53,16 @@ void StateFunctions::evaluate(std::size_t expression, const std::uint64_t* state
   if (expr.op() == Op::variable) {
     const Field field = layout_[expr.index()];
     for (std::size_t i = 0; i < count; ++i) values[i] = field.read(states + i * words);
+    return;
+  }
+  if (!module_) {
+    for (std::size_t i = 0; i < count; ++i) {
+      try {
+        values[i] = folded(expr, layout_.unpack(states + i * words));
+      } catch (const Error&) {
+        values[i] = std::numeric_limits<double>::quiet_NaN();
+      }
+    }
     return;
   }
   std::array<double, std::numeric_limits<std::uint32_t>::digits> row{};

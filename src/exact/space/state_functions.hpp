@@ -14,7 +14,8 @@ namespace cosmos::exact {
 
 class StateFunctions {
  public:
-  StateFunctions(const Layout& layout, std::vector<Expr> expressions);
+  /// Each expression is to be read about `uses` times. A few are not worth compiling for.
+  StateFunctions(const Layout& layout, std::vector<Expr> expressions, std::size_t uses);
   StateFunctions(const StateFunctions&) = delete;
   StateFunctions& operator=(const StateFunctions&) = delete;
   ~StateFunctions();
@@ -31,7 +32,7 @@ class StateFunctions {
   std::vector<Expr> expressions_;
   std::unique_ptr<jit::Module> module_;
   std::size_t lanes_ = 0;
-  std::vector<Function*> functions_;  ///< Null for a constant or a variable.
+  std::vector<Function*> functions_;  ///< Null where nothing is compiled.
 };
 
 }  // namespace cosmos::exact

@@ -93,8 +93,8 @@ void StateTable::insert_all(std::span<const std::uint64_t> states) {
   }
 }
 
-void StateTable::make_room(std::size_t more) {
-  budget_.make_room(states_, more * words_);
+void StateTable::make_room(std::size_t more, double share) {
+  budget_.make_room(states_, more * words_, share);
   first_state_ = states_.data();
   const std::size_t needed = std::bit_ceil(std::max<std::size_t>(2 * (size_ + more), 1024));
   if (needed > slots_.size()) grow_slots(needed);

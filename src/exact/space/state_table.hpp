@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "exact/space/memory_budget.hpp"
+#include "exact/memory_budget.hpp"
 #include "exact/state_set.hpp"
 
 namespace cosmos::exact {
@@ -65,8 +65,8 @@ class StateTable {
   void insert_all(std::span<const std::uint64_t> states);
 
   [[nodiscard]] bool has_room(std::size_t more) const { return size_ + more <= capacity_; }
-  /// Nothing else may run meanwhile.
-  void make_room(std::size_t more);
+  /// Nothing else may run meanwhile. `share` is as for the budget.
+  void make_room(std::size_t more, double share = 0);
 
   /// For PagesAhead.
   [[nodiscard]] std::vector<std::uint64_t>& storage() { return states_; }

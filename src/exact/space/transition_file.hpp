@@ -3,7 +3,7 @@
 #pragma once
 
 #include "exact/chain.hpp"
-#include "exact/space/memory_budget.hpp"
+#include "exact/memory_budget.hpp"
 
 namespace cosmos::exact {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "exact/space/memory_budget.hpp"
+#include "exact/memory_budget.hpp"
 
 namespace cosmos::exact {
 

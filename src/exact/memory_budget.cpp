@@ -1,7 +1,7 @@
-#include "exact/space/memory_budget.hpp"
+#include "exact/memory_budget.hpp"
 
 #include <fmt/core.h>
-#include <sys/mman.h>
+#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -9,7 +9,6 @@
 #include <filesystem>
 #include <fstream>
 #include <limits>
-#include <memory>
 #include <string>
 
 #include "exact/bounds.hpp"
@@ -53,9 +52,14 @@ double resource_limit(int resource) {
   return is_set ? static_cast<double>(limit.rlim_cur) : infinity;
 }
 
+double held_by_process() { return proc_bytes("/proc/self/status", "RssAnon:", 0); }
+
+constexpr const char* memory_advice =
+    "--simulate needs no state space, and --max-memory raises the limit";
+
 }  // namespace
 
-MemoryBudget::MemoryBudget(std::uint64_t bytes) {
+MemoryBudget::MemoryBudget(std::uint64_t bytes) : held_before_(held_by_process()) {
   constexpr double share = 0.8;
   const auto used = [](std::string_view key) { return proc_bytes("/proc/self/status", key, 0); };
   const double installed =
@@ -68,11 +72,16 @@ MemoryBudget::MemoryBudget(std::uint64_t bytes) {
   free_addresses_ = std::isinf(addresses) ? std::min(bytes_, installed) / 2 : 0;
 }
 
-void MemoryBudget::require(double states, std::size_t words_in_state, double transitions) const {
+double MemoryBudget::share_for(double states, std::size_t words_in_state,
+                               double transitions) const {
   constexpr double bytes_of_transition = 16;
   const double bytes_of_state = 64 + 8 * static_cast<double>(words_in_state);
-  if (states * bytes_of_state + transitions * bytes_of_transition > bytes_) {
-    throw exceeded(fmt::format("{:.0f} states and {:.0f} transitions", states, transitions));
+  return (states * bytes_of_state + transitions * bytes_of_transition) / bytes_;
+}
+
+void MemoryBudget::require(double states, std::size_t words_in_state, double transitions) const {
+  if (share_for(states, words_in_state, transitions) > 1) {
+    throw exceeded(fmt::format("{:.0f} states and {:.0f} transitions so far", states, transitions));
   }
   constexpr StateId most_states = no_state / 2;
   if (states > most_states) {
@@ -84,23 +93,48 @@ void MemoryBudget::require(double states, std::size_t words_in_state, double tra
 }
 
 Error MemoryBudget::exceeded(const std::string& size) const {
-  return Error(fmt::format(
-      "the state space is too large or infinite: with {} so far, it passes the memory limit of "
-      "{:.0f} MB; --simulate needs no state space, and --max-memory raises the limit",
-      size, bytes_ / megabyte));
+  return Error(
+      fmt::format("the state space is too large or infinite: with {}, it passes the memory limit "
+                  "of {:.0f} MB; {}",
+                  size, bytes_ / megabyte, memory_advice));
 }
 
-void MemoryBudget::prefer_huge_pages(void* start, std::size_t bytes) {
-  constexpr std::size_t huge_page = std::size_t{2} << 20;
-  if (std::align(huge_page, huge_page, start, bytes) != nullptr) {
-    madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+Error MemoryBudget::exhausted() const {
+  return Error(
+      fmt::format("the state space and its solution pass the memory limit of {:.0f} MB; {}",
+                  bytes_ / megabyte, memory_advice));
+}
+
+/// What was freed may still count.
+double MemoryBudget::unused() const {
+  constexpr double for_the_compiler = 32 * megabyte;
+  return bytes_ + for_the_compiler + held_before_ - held_by_process();
+}
+
+double MemoryBudget::spare() const {
+  if (unused() < bytes_ / 2) malloc_trim(0);
+  return unused();
+}
+
+void MemoryBudget::require_spare(double bytes) const {
+  if (bytes > megabyte && unused() < bytes && spare() < bytes) throw exhausted();
+}
+
+void MemoryBudget::check_now_and_then() const {
+  const auto now = std::chrono::steady_clock::now();
+  if (now < next_check_) return;
+  next_check_ = now + std::chrono::milliseconds(10);
+  if (unused() < 0 && spare() < 0) throw exhausted();
+}
+
+std::size_t MemoryBudget::next_capacity(std::size_t needed, double share) const {
+  constexpr double telling_share = 1.0 / 16;
+  const auto bytes = static_cast<double>(needed);
+  if (bytes < megabyte) return needed + needed / 2;
+  if (free_addresses_ == 0 && share > telling_share) {
+    return static_cast<std::size_t>(bytes * std::max(1.25, 1.05 / share));
   }
-}
-
-std::size_t MemoryBudget::next_capacity(std::size_t needed) const {
-  const std::size_t gradual = needed + needed / 2;
-  if (static_cast<double>(needed) < megabyte) return gradual;
-  return std::max(gradual, static_cast<std::size_t>(free_addresses_));
+  return static_cast<std::size_t>(std::max(1.5 * bytes, free_addresses_));
 }
 
 }  // namespace cosmos::exact
