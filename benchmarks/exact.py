@@ -3,15 +3,13 @@ the PRISM whose command is in COSMOS_PEER_PRISM. Times are of the whole process.
 import argparse
 import json
 import os
-import resource
 import statistics
 import sys
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from benchmarks.process import Completed, execute
+from benchmarks.process import execute, execute_with_peak
 from benchmarks.report import figure, table
 from benchmarks.tools import OUR_PROGRAM, peers_from_environment, search
 
@@ -55,12 +53,6 @@ class PeerRun:
     value: float
 
 
-def with_peak_megabytes(command: list[str]) -> tuple[Completed, float]:
-    """For a fresh process, since the peak is that of all its children."""
-    completed = execute(command, Path(), TIMEOUT)
-    return completed, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
-
-
 def run_prism(name: str, corpus: Path, keep: Path | None) -> PeerRun | None:
     record = keep / f"{name.replace(' ', '-')}.json" if keep else None
     if record and record.exists():
@@ -82,8 +74,7 @@ def run_prism(name: str, corpus: Path, keep: Path | None) -> PeerRun | None:
 def measure(name: str, corpus: Path, options: argparse.Namespace) -> tuple[list[str], float | None]:
     """The line of the table, and PRISM's time over ours."""
     command = [str(options.program.resolve()), *INSTANCES[name].arguments(corpus, "--"), "--json"]
-    with ProcessPoolExecutor(1) as fresh:
-        one, megabytes = fresh.submit(with_peak_megabytes, [*command, "--njob", "1"]).result()
+    one, megabytes = execute_with_peak([*command, "--njob", "1"], Path(), TIMEOUT)
     many = execute([*command, "--njob", str(options.threads)], Path(), TIMEOUT)
     ours = json.loads(one.output)["results"][0]
     allowed = 150 + (16 * ours["transitions"] + 80 * ours["states"]) / 2**20

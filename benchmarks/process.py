@@ -3,6 +3,7 @@ import os
 import resource
 import signal
 import subprocess
+import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,13 +25,13 @@ def children_cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def execute(command: list[str], folder: Path, timeout: float) -> Completed:
+def execute(command: list[str], folder: Path, timeout: float, typed: str = "") -> Completed:
     cpu, wall = children_cpu_seconds(), time.perf_counter()
-    with subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+    with subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
                           stderr=subprocess.PIPE, text=True, errors="replace",
                           start_new_session=True) as process:
         try:
-            output, errors = process.communicate(timeout=timeout)
+            output, errors = process.communicate(typed, timeout)
         except subprocess.TimeoutExpired:
             raise Failure(f"no answer in {timeout:g} s") from None
         finally:
@@ -40,3 +41,12 @@ def execute(command: list[str], folder: Path, timeout: float) -> Completed:
         reason = (errors or output).strip().partition("\n")[0][:200]
         raise Failure(f"status {process.returncode}: {reason}")
     return Completed(output, children_cpu_seconds() - cpu, time.perf_counter() - wall)
+
+
+def execute_with_peak(command: list[str], folder: Path, timeout: float,
+                      typed: str = "") -> tuple[Completed, float]:
+    """Also the most megabytes resident. A child of our own would count those of this process."""
+    with tempfile.NamedTemporaryFile("r") as kilobytes:
+        completed = execute(["time", "--format=%M", f"--output={kilobytes.name}", *command],
+                            folder, timeout, typed)
+        return completed, int(kilobytes.read()) / 1024

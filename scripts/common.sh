@@ -62,7 +62,8 @@ python=/usr/bin/python3
 
 # run_python MODULE ARGUMENT... builds the program, then runs a module of ours that drives it.
 run_python() {
+  install_packages time
   configure build
-  build build cosmos
+  build build cosmos ask
   PYTHONPATH=$root exec "$python" -P -m "$@"
 }
