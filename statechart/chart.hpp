@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/guard_tests.hpp"
 #include "core/loading.hpp"
 #include "core/model.hpp"
 #include "statechart/hierarchy.hpp"
@@ -46,9 +47,5 @@ struct Chart {
 
 /// Throws Error.
 Chart read_chart(const syntax::Diagram& diagram, Loading& loading);
-
-inline Expr any_of(std::vector<Expr> conditions) {
-  return Expr::make(Op::logical_or, std::move(conditions));
-}
 
 }  // namespace cosmos::statechart

@@ -101,5 +101,5 @@ def grml_counter(locations: int) -> str:
     for i in range(1, locations):
         arc = SubElement(root, "arc", id=str(locations + i), arcType="transition",
                          source=str(i - 1), target=str(i))
-        arc.append(attribute("action", attribute("actionName", "ALL")))
+        arc.append(attribute("action", attribute("actionName", ".*")))
     return tostring(root, encoding="unicode")

@@ -9,6 +9,7 @@
 #include <queue>
 #include <utility>
 
+#include "core/guard_tests.hpp"
 #include "core/linear.hpp"
 
 namespace cosmos {
@@ -222,11 +223,8 @@ double most_before(const Event& event, VariableId place) {
   for (const Participant& commands : event.participants) {
     if (commands.size() != 1) continue;
     for (const Expr& part : conjuncts(commands[0].guard)) {
-      if (part.op() != Op::less && part.op() != Op::less_equal) continue;
-      const Expr& left = part[0].op() == Op::to_real ? part[0][0] : part[0];
-      if (left.op() != Op::variable || left.index() != place || !part[1].is_constant()) continue;
-      const double limit = part[1].value();
-      most = std::min(most, part.op() == Op::less ? std::ceil(limit) - 1 : std::floor(limit));
+      const std::optional<VariableTest> test = as_variable_test(part);
+      if (test && test->variable == place) most = std::min(most, test->allowed.high);
     }
   }
   return most;

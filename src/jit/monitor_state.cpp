@@ -15,8 +15,13 @@ Bank<double> bank_for(Code& code, const Monitor& monitor, bool is_replay) {
 }
 
 /// Testing every edge in every lane beats branching until there are many more locations than lanes.
-bool is_worth_branching(const MonitorPlan& plan, int lanes) {
-  return plan.occupied.size() > static_cast<std::size_t>(lanes == 1 ? 3 : 24);
+bool is_worth_branching(std::size_t locations, int lanes) {
+  return locations > static_cast<std::size_t>(lanes == 1 ? 3 : 24);
+}
+
+/// A replay keeps all locations apart, so that a fault is reported on the line that has it.
+bool is_worth_merging(const MonitorPlan& plan, bool is_replay) {
+  return !is_replay && plan.occupied.size() > 6;
 }
 
 }  // namespace
@@ -30,7 +35,8 @@ MonitorState::MonitorState(Code& function, Faults& checks, const State& model_st
       clock(code.variable(code.real(0), "clock")),
       model_state_(model_state),
       variables_(bank_for(code, plan.monitor, faults.is_replay())),
-      branches_(is_worth_branching(plan, code.lanes())) {}
+      twins_(plan, is_worth_merging(plan, faults.is_replay())),
+      branches_(is_worth_branching(twins_.leaders.size(), code.lanes())) {}
 
 Evaluator MonitorState::evaluator(OtherLeaf other, std::optional<Real> delay) {
   const auto leaf = [this, other = std::move(other), delay](const Expr& read) -> Evaluated {
@@ -149,11 +155,19 @@ void MonitorState::assign(const Expr& target, std::optional<Int> index, Real val
 
 void MonitorState::for_each_location(Mask lanes,
                                      const std::function<void(LocationId, Mask)>& body) {
-  const Int at_first = *location;
-  if (branches_) return code.for_each_case(at_first, lanes, plan.occupied, body);
-  for (const LocationId where : plan.occupied) {
-    body(where, plan.occupied.size() == 1 ? lanes : lanes & (at_first == where));
+  const std::vector<LocationId>& leaders = twins_.leaders;
+  const Int at_first =
+      leaders.size() == plan.occupied.size() ? *location : lookup(twins_.leader_of, *location);
+  if (branches_) return code.for_each_case(at_first, lanes, leaders, body);
+  for (const LocationId where : leaders) {
+    body(where, leaders.size() == 1 ? lanes : lanes & (at_first == where));
   }
+}
+
+void MonitorState::follow(std::uint32_t edge, Mask lanes) {
+  const std::vector<std::int32_t>& targets = twins_.targets[edge];
+  if (targets.size() == 1) return location.set(lanes, targets[0]);
+  location.set(lanes, lookup(targets, select(lanes, lookup(twins_.rank_of, *location), 0)));
 }
 
 }  // namespace cosmos::jit

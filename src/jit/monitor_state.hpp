@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "jit/evaluator.hpp"
-#include "jit/monitor_plan.hpp"
+#include "jit/location_twins.hpp"
 #include "jit/state.hpp"
 
 namespace cosmos::jit {
@@ -40,9 +40,12 @@ class MonitorState {
   void flow_until(Mask lanes, Real date);
   void assign(const Expr& target, std::optional<Int> index, Real value, Mask lanes);
 
-  /// Runs `body(location, lanes that are in it)` for the occupied locations. In a large monitor the
-  /// bodies are branches, so they must pass their results on through variables.
+  /// Runs `body(location, lanes that are in it or in a twin)` for the occupied locations. In a
+  /// large monitor the bodies are branches, so they must pass their results on through variables.
   void for_each_location(Mask lanes, const std::function<void(LocationId, Mask)>& body);
+
+  /// Moves lanes along an edge out of the location that `body` was given, or along its twin.
+  void follow(std::uint32_t edge, Mask lanes);
 
  private:
   Evaluated read_variable(const Expr& leaf, std::optional<Real> delay);
@@ -52,6 +55,7 @@ class MonitorState {
 
   const State& model_state_;
   Bank<double> variables_;
+  LocationTwins twins_;
   bool branches_;
 };
 

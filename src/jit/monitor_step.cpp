@@ -210,8 +210,7 @@ void MonitorStep::take(const Matches& matches, const MonitorState::OtherLeaf& ot
       if (target.op() == Op::monitor_cell) index = values.integer(target[0], lanes);
       writes.push_back({&target, index, values.real(value, lanes), lanes});
     }
-    if (edge.target != edge.source || monitor_.locations[edge.target].final)
-      enter(edge.target, lanes);
+    if (edge.target != edge.source || monitor_.locations[edge.target].final) enter(id, lanes);
     if (edge.tallies != TallyAction::none) tally_action_.set(lanes, static_cast<int>(edge.tallies));
   }
   for (const Write& write : writes)
@@ -226,8 +225,9 @@ void MonitorStep::after_edges(Mask lanes) {
     hooks_.tally(*tally_action_ != 0, *tally_action_, *state_.clock);
 }
 
-void MonitorStep::enter(LocationId location, Mask lanes) {
-  state_.location.set(lanes, location);
+void MonitorStep::enter(std::uint32_t edge, Mask lanes) {
+  const LocationId location = monitor_.edges[edge].target;
+  state_.follow(edge, lanes);
   if (monitor_.locations[location].final) {
     end(lanes, code_.integer(Ending::accepted));
   } else if (!plan_.is_hopeful(location)) {

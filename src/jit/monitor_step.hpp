@@ -65,7 +65,7 @@ class MonitorStep {
   void note_autonomous_overlaps(const Pending& pending, Mask lanes, Real due);
   void take(const Matches& matches, const MonitorState::OtherLeaf& other);
   void after_edges(Mask lanes);
-  void enter(LocationId location, Mask lanes);
+  void enter(std::uint32_t edge, Mask lanes);
   void end(Mask lanes, Int ending);
   void advance(Mask lanes, Real date);
   [[nodiscard]] Mask is_in(const EventSet& set, Int event) const;

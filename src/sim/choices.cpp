@@ -114,21 +114,33 @@ void assign_tiers(const Model& model, std::vector<Choice>& choices) {
   }
 }
 
+/// The conjuncts of a guard that read one variable, by that variable.
+using LoneConjuncts = std::multimap<std::size_t, Expr>;
+
+LoneConjuncts lone_conjuncts(const Expr& guard) {
+  LoneConjuncts found;
+  for (const Expr& part : conjuncts(guard)) {
+    if (const auto read = indices_of(Op::variable, part); read.size() == 1)
+      found.emplace(read[0], part);
+  }
+  return found;
+}
+
 /// Sees `x' = x + c`, and a constant that the guard rules out as the old value.
-bool surely_changes(const Expr& old_value, const Expr& value, const Expr& guard) {
+bool surely_changes(const Expr& old_value, const Expr& value, const LoneConjuncts& guard) {
   if (value.op() == Op::add && value.operands().size() == 2 && value[0] == old_value) {
     return value[1].is_constant();
   }
-  return value.is_constant() && std::ranges::any_of(conjuncts(guard), [&](const Expr& part) {
-           return substitute(part,
-                             [&](const Expr& leaf) {
-                               return leaf == old_value ? std::optional(value) : std::nullopt;
-                             })
-               .is(0);
+  const auto with_value = [&](const Expr& leaf) {
+    return leaf == old_value ? std::optional(value) : std::nullopt;
+  };
+  const auto [first, last] = guard.equal_range(old_value.index());
+  return value.is_constant() && std::any_of(first, last, [&](const auto& part) {
+           return substitute(part.second, with_value).is(0);
          });
 }
 
-Expr option_changes_state(const Model& model, Option option, const Expr& guard) {
+Expr option_changes_state(const Model& model, Option option, const LoneConjuncts& guard) {
   std::vector<Expr> differences;
   for (const auto& [variable, value] : option.branch->assignments) {
     const Expr old_value = model.read(variable);
@@ -159,12 +171,13 @@ Expr changes_state(const Model& model, const Choice& choice) {
   // A loop that takes no time is a fault of the model, not a state to rest in.
   if (choice.timing == Timing::immediate || !net_change(event).empty()) return {};
   std::vector<Expr> ways;
+  const LoneConjuncts guard = lone_conjuncts(choice.guard);
   for (const Option option : choice.certain)
-    ways.push_back(option_changes_state(model, option, choice.guard));
+    ways.push_back(option_changes_state(model, option, guard));
   for (const std::vector<Option>& options : choice.draws) {
     for (const Option option : options) {
       ways.push_back(option.command->guard & less(Expr::real(0), option.branch->weight) &
-                     option_changes_state(model, option, option.command->guard));
+                     option_changes_state(model, option, lone_conjuncts(option.command->guard)));
     }
   }
   return Expr::make(Op::logical_or, std::move(ways));

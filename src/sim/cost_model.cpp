@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "sim/heap/guards.hpp"
+
 namespace cosmos::sim {
 namespace {
 
@@ -33,20 +35,24 @@ double lane_cost(const Model& model, const Query& query, const std::vector<Choic
   auto size = static_cast<double>(choices.size() + model.variables.size());
   for (const Tally& tally : query.tallies) size += 2 * static_cast<double>(tally.variables.size());
   for (const Choice& choice : choices) {
-    if (size > most_compiled) return std::numeric_limits<double>::infinity();
+    if (size > most_compiled) break;
     size += operand * (operands_in(choice.guard) + operands_in(choice.weight));
     if (choice.timing == Timing::clocked) size += 3.5;
     for_each_assignment(choice, [&](const Assignment& assignment) {
       size += operand * (2 + operands_in(assignment.value));
     });
   }
+  if (size > most_compiled) return std::numeric_limits<double>::infinity();
   return size * std::min(6e-5 * size, 0.09);
 }
 
-/// A step on the heap evaluates again each guard and weight that reads what it changed.
+/// A step on the heap looks again at each guard and weight that reads what it changed, unless a key
+/// keeps its choice asleep.
 double heap_cost(const Model& model, const std::vector<Choice>& choices) {
   std::vector<double> cost_of_change(model.variables.size());
   for (const Choice& choice : choices) {
+    if (choice.guard.is(1) && choice.weight.is_constant()) continue;
+    if (!split_guard(model, choice).keys.empty()) continue;
     for (const std::size_t id : indices_of(Op::variable, choice.guard)) cost_of_change[id] += 5;
     for (const std::size_t id : indices_of(Op::variable, choice.weight)) cost_of_change[id] += 20;
   }

@@ -11,10 +11,10 @@
 
 #include "sim/cost_model.hpp"
 #include "sim/fault_report.hpp"
-#include "sim/heap_dynamics.hpp"
-#include "sim/heap_scheduler.hpp"
+#include "sim/heap/dynamics.hpp"
+#include "sim/heap/scheduler.hpp"
 #include "sim/kernel.hpp"
-#include "sim/lane_dynamics.hpp"
+#include "sim/lanes/dynamics.hpp"
 #include "sim/running_sums.hpp"
 
 namespace cosmos::sim {

@@ -24,6 +24,7 @@ struct Shape {
   bool modules = false;    ///< Synchronised commands instead of arcs.
   bool discrete = false;   ///< Of modules.
   bool labyrinth = false;  ///< The monitor has dozens of locations.
+  bool unrolled = false;   ///< The monitor is several copies of one, which lead to each other.
 };
 
 struct Case {
@@ -50,6 +51,7 @@ inline constexpr std::array kinds{
     Kind{"continuous modules", {.immediate = 0.1, .dependent = 0.3, .modules = true}},
     Kind{"discrete modules",
          {.immediate = 0.1, .dependent = 0.3, .modules = true, .discrete = true}},
+    Kind{"twin locations", {.immediate = 0.1, .general = 0.1, .unrolled = true}},
 };
 
 /// Successive seeds go through small, medium and large models, from another start in each kind.

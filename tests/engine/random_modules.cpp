@@ -14,7 +14,7 @@ void add_module(Model& model, Dice& dice) {
   const std::string suffix = std::to_string(first / variables_in_module);
   for (const std::string name : {"u", "v"}) {
     const int low = dice.among({0, 0, 1, -2});
-    const int high = low + dice.integer(2, 5);
+    const int high = low + (name == "v" && dice.chance(0.5) ? 8 : dice.integer(2, 5));
     model.variables.push_back({name + suffix, Type::integer, low, high, dice.integer(low, high)});
   }
   model.variables.push_back({"b" + suffix, Type::boolean, 0, 1, dice.integer(0, 1)});
@@ -41,6 +41,11 @@ Expr new_value(const Model& model, VariableId id, Dice& dice) {
 
 Command random_command(const Shape& shape, const Model& model, VariableId first, Dice& dice) {
   Command command{.guard = dice.chance(0.15) ? Expr() : dice.condition(model)};
+  if (dice.chance(0.4)) {
+    const Variable& counter = model.variables[first + 1];
+    command.guard = equal(model.read(first + 1), whole(dice.integer(counter.low, counter.high))) &
+                    command.guard;
+  }
   std::vector<Expr> weights;
   for (int left = dice.integer(1, 3); left > 0; --left) {
     Expr weight = number(dice.real(0.1, 0.7));

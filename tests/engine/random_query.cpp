@@ -227,6 +227,27 @@ class MonitorMaker {
   Monitor monitor_;
 };
 
+/// Each edge that leaves its location leads into the next copy.
+Monitor unrolled(const Monitor& monitor, std::uint32_t copies) {
+  const auto size = static_cast<LocationId>(monitor.locations.size());
+  Monitor all = monitor;
+  all.locations.clear();
+  all.edges.clear();
+  for (std::uint32_t copy = 0; copy < copies; ++copy) {
+    for (Location location : monitor.locations) {
+      location.initial = location.initial && copy == 0;
+      all.locations.push_back(std::move(location));
+    }
+    for (Edge edge : monitor.edges) {
+      edge.target += (edge.target == edge.source ? copy : (copy + 1) % copies) * size;
+      edge.source += copy * size;
+      edge.rivals.clear();
+      all.edges.push_back(std::move(edge));
+    }
+  }
+  return all;
+}
+
 void add_samples(Query& query, std::uint32_t index, const Model& model, Dice& dice) {
   const Expr accepted = Expr::leaf(Op::accepted, Type::boolean);
   const auto add = [&](const Expr& value, const Expr& condition) {
@@ -260,8 +281,11 @@ void add_tallies(Query& query, const Model& model, Dice& dice) {
 
 Query random_query(const Shape& shape, const Model& model, Dice& dice) {
   Query query;
-  for (int left = shape.labyrinth ? 1 : dice.among({1, 1, 1, 2, 3}); left > 0; --left) {
+  for (int left = shape.labyrinth || shape.unrolled ? 1 : dice.among({1, 1, 1, 2, 3}); left > 0;
+       --left) {
     query.monitors.push_back(MonitorMaker(shape, model, dice).take());
+    if (shape.unrolled)
+      query.monitors.back() = unrolled(query.monitors.back(), dice.among({3U, 7U}));
   }
   for (std::uint32_t i = 0; i < query.monitors.size(); ++i) add_samples(query, i, model, dice);
   const bool tallied = dice.chance(0.6);

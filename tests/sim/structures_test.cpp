@@ -5,9 +5,9 @@
 #include <map>
 #include <random>
 
-#include "sim/clock_heap.hpp"
-#include "sim/lottery.hpp"
-#include "sim/urn.hpp"
+#include "sim/heap/clock_heap.hpp"
+#include "sim/heap/urn.hpp"
+#include "sim/lanes/lottery.hpp"
 
 namespace cosmos::sim {
 namespace {

@@ -2,14 +2,14 @@
 // keep their dates in a binary heap; the pooled events, and those due now, are drawn from urns.
 #pragma once
 
-#include <array>
 #include <boost/dynamic_bitset.hpp>
 #include <vector>
 
-#include "sim/clock_heap.hpp"
 #include "sim/guide.hpp"
-#include "sim/heap_tables.hpp"
-#include "sim/xoshiro.hpp"
+#include "sim/heap/clock_heap.hpp"
+#include "sim/heap/dice.hpp"
+#include "sim/heap/gauges.hpp"
+#include "sim/heap/tables.hpp"
 
 namespace cosmos::sim {
 
@@ -20,7 +20,7 @@ class HeapScheduler {
 
   // Both stay at one address.
   [[nodiscard]] std::vector<std::int32_t>& state() { return live_.values; }
-  [[nodiscard]] std::vector<double>& tallies() { return tallies_; }
+  [[nodiscard]] std::vector<double>& tallies() { return gauges_.tallies(); }
   [[nodiscard]] double now() const { return now_; }
 
   /// Costs what the last path changed, and a draw for each general event enabled at the start.
@@ -34,7 +34,7 @@ class HeapScheduler {
   EventId fire(double date);
   /// Whether the last firing changed nothing, and no other can.
   [[nodiscard]] bool is_absorbed() const;
-  void settle_tallies(double date);
+  void settle_tallies(double date) { gauges_.settle(date); }
 
  private:
   /// All that a path changes and the next must find as it was, down to the order within buckets.
@@ -58,10 +58,6 @@ class HeapScheduler {
     std::vector<std::uint32_t> agents;
     std::vector<Seat> seats;
   };
-  struct Gauge {
-    double level = 0;
-    double since = 0;
-  };
 
   void roll_back();
   void note_agent(std::uint32_t id);
@@ -72,9 +68,10 @@ class HeapScheduler {
   void sleep(std::uint32_t id, VariableId place);
   void examine(std::uint32_t id);
   void wake_sleepers(VariableId place);
+  void tell(Slice readers);
   void tell_readers(VariableId variable, std::int32_t before);
+  void follow_keys(VariableId variable, std::int32_t before);
   void write(VariableId variable, std::int32_t value);
-  void move_gauge(std::uint32_t tally, double change);
 
   std::uint32_t take_seat(std::uint32_t id);
   std::uint32_t vacate(const Agent& agent, std::uint32_t seat);
@@ -82,39 +79,31 @@ class HeapScheduler {
   void reweigh(std::uint32_t id, double weight);
   void refresh(std::uint32_t id);
   void refresh_clock(std::uint32_t id, double weight);
-  double draw_delay(const Agent& agent);
+
   [[nodiscard]] double weight_of(const Agent& agent) const;
 
   Urn* first_instants();
   bool try_draw(const Urn& urn, double uniform);
   bool draw_instant();
   void choose_among_due(double date);
+  void prefetch_likely(const HeapDice::Foreseen& uniforms) const;
   double pool_uniform();
   void assign(const HeapTables::Detail& detail);
-  const HeapTables::Outcome& draw_outcome(const std::vector<HeapTables::Outcome>& outcomes);
-  double uniform();
 
   const HeapTables& tables_;
   Progress live_;
   Progress initial_;
   Journal journal_;
   std::vector<std::uint32_t> initially_stale_;
-  std::vector<Gauge> initial_gauges_;
 
-  Xoshiro<std::uint64_t> random_{};
-  /// Draws for the pool of a large model, made ahead so that their memory can be fetched together.
-  std::array<double, 16> foreseen_{};
-  std::size_t foreseen_left_ = 0;
+  HeapDice dice_;
   ClockHeap clocks_;
   double now_ = 0;
   std::uint32_t chosen_ = 0;
   std::uint32_t chosen_seat_ = 0;
-  std::span<const std::uint32_t> ordered_options_;  ///< Those that are still to be taken.
   std::vector<std::uint32_t> stale_;
-  std::vector<Gauge> gauges_;
-  std::vector<double> tallies_;
+  Gauges gauges_;
   std::vector<std::pair<VariableId, std::int32_t>> writes_;
-  std::vector<double> running_sums_;
 };
 
 }  // namespace cosmos::sim

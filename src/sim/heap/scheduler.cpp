@@ -1,9 +1,6 @@
-#include "sim/heap_scheduler.hpp"
+#include "sim/heap/scheduler.hpp"
 
 #include <algorithm>
-#include <boost/random/exponential_distribution.hpp>
-#include <boost/random/gamma_distribution.hpp>
-#include <boost/random/normal_distribution.hpp>
 #include <cmath>
 #include <limits>
 
@@ -23,19 +20,21 @@ double latest_tie(double date) { return date * (1 + rounding_tolerance); }
 
 HeapScheduler::HeapScheduler(const HeapTables& tables)
     : tables_(tables),
-      live_{{},
+      live_{std::vector<std::int32_t>(tables.variables.size()),
             std::vector(tables.variables.size(), Agent::none),
             tables.agents,
             tables.urns,
             std::vector<double>(tables.details.size(), -1),
             boost::dynamic_bitset<>(tables.urns.size())},
+      dice_(tables),
       clocks_(tables.choices.size()),
-      gauges_(tables.tally_count),
-      tallies_(tables.tally_count) {
-  for (VariableId id = 0; id < tables.variables.size(); ++id) {
-    const std::int32_t value = live_.values.emplace_back(tables.model.variables[id].initial);
+      gauges_(tables.tally_count) {
+  for (VariableId id = 0; id < tables.model.variables.size(); ++id) {
+    const std::int32_t value = live_.values[id] = tables.model.variables[id].initial;
+    if (const VariableId flag = tables.flag_of(id, value); flag != Agent::none)
+      live_.values[flag] = 1;
     for (const std::uint32_t tally : tables.variables[id].tallies.of(tables.indices))
-      move_gauge(tally, value);
+      gauges_.move(tally, value, 0);
   }
   for (std::uint32_t id = 0; id < live_.agents.size(); ++id) examine(id);
   // Clocks are drawn anew for each path, and a fault is left for a path to meet.
@@ -51,18 +50,15 @@ HeapScheduler::HeapScheduler(const HeapTables& tables)
   }
   stale_.clear();
   initial_ = live_;
-  initial_gauges_ = gauges_;
+  gauges_.keep_as_initial();
 }
 
 void HeapScheduler::restart(const Xoshiro<std::uint64_t>& random) {
   roll_back();
-  random_ = random;
-  foreseen_left_ = 0;
-  ordered_options_ = {};
+  dice_.restart(random);
   now_ = 0;
   clocks_.clear();
-  gauges_ = initial_gauges_;
-  std::ranges::fill(tallies_, 0);
+  gauges_.restart();
   for (const std::uint32_t id : initially_stale_) mark_stale(id);
 }
 
@@ -161,19 +157,32 @@ inline void HeapScheduler::wake_sleepers(VariableId place) {
   }
 }
 
-inline void HeapScheduler::tell_readers(VariableId variable, std::int32_t before) {
-  const HeapTables::VariableRow& row = tables_.variables[variable];
-  const bool may_cross = std::min(before, live_.values[variable]) < row.top_threshold;
-  const Slice told{may_cross ? row.arc_readers.first : row.readers.first, row.readers.last};
-  for (const std::uint32_t reader : told.of(tables_.indices)) {
+inline void HeapScheduler::tell(Slice readers) {
+  for (const std::uint32_t reader : readers.of(tables_.indices)) {
     if (live_.agents[reader].is_awake) mark_stale(reader);
   }
 }
 
-inline void HeapScheduler::move_gauge(std::uint32_t tally, double change) {
-  Gauge& gauge = gauges_[tally];
-  tallies_[tally] += gauge.level * (now_ - gauge.since);
-  gauge = {gauge.level + change, now_};
+inline void HeapScheduler::tell_readers(VariableId variable, std::int32_t before) {
+  const HeapTables::VariableRow& row = tables_.variables[variable];
+  const bool may_cross = std::min(before, live_.values[variable]) < row.top_threshold;
+  tell({may_cross ? row.arc_readers.first : row.readers.first, row.readers.last});
+  if (!tables_.keys.empty()) follow_keys(variable, before);
+}
+
+void HeapScheduler::follow_keys(VariableId variable, std::int32_t before) {
+  for (const VariableId key : tables_.variables[variable].reader_keys.of(tables_.indices)) {
+    const VariableId flag = tables_.flag_of(key, live_.values[key]);
+    if (flag != Agent::none) tell(tables_.variables[flag].arc_readers);
+  }
+  for (const auto& [value, tokens] : {std::pair(before, 0), {live_.values[variable], 1}}) {
+    const VariableId flag = tables_.flag_of(variable, value);
+    if (flag == Agent::none) continue;
+    live_.values[flag] = tokens;
+    note_variable(flag);
+    tell(tables_.variables[flag].arc_readers);
+    if (tokens > 0) wake_sleepers(flag);
+  }
 }
 
 void HeapScheduler::write(VariableId variable, std::int32_t value) {
@@ -181,19 +190,13 @@ void HeapScheduler::write(VariableId variable, std::int32_t value) {
   note_variable(variable);
   tell_readers(variable, before);
   for (const std::uint32_t tally : tables_.variables[variable].tallies.of(tables_.indices)) {
-    move_gauge(tally, static_cast<double>(value) - before);
+    gauges_.move(tally, static_cast<double>(value) - before, now_);
   }
 }
 
 void HeapScheduler::set(VariableId variable, std::int32_t value) {
   write(variable, value);
   wake_sleepers(variable);
-}
-
-void HeapScheduler::settle_tallies(double date) {
-  for (std::size_t i = 0; i < gauges_.size(); ++i) {
-    tallies_[i] += gauges_[i].level * (date - std::exchange(gauges_[i].since, date));
-  }
 }
 
 inline double HeapScheduler::weight_of(const Agent& agent) const {
@@ -252,38 +255,12 @@ void HeapScheduler::refresh_clock(std::uint32_t id, double weight) {
   if ((weight > 0) == clocks_.contains(id)) return;
   if (weight > 0) {
     clocks_.insert(
-        {now_ + (remaining >= 0 ? std::exchange(remaining, -1) : draw_delay(agent)), id});
+        {now_ + (remaining >= 0 ? std::exchange(remaining, -1) : dice_.delay(agent, live_.values)),
+         id});
   } else {
     const double date = clocks_.erase(id);
     if (remembers) remaining = std::max(date - now_, 0.0);
   }
-}
-
-inline double HeapScheduler::uniform() {
-  return std::bit_cast<double>(random_() >> 12 | std::bit_cast<std::uint64_t>(1.0)) - (1 - 0x1p-53);
-}
-
-double HeapScheduler::draw_delay(const Agent& agent) {
-  const HeapTables::Detail& detail = tables_.details[agent.detail];
-  const Event& event = tables_.model.events[agent.event];
-  std::array<double, 4> inputs{};
-  for (std::size_t i = 0; i < detail.coefficients.size(); ++i) {
-    inputs[i + 1] = tables_.routines.evaluate(detail.coefficients[i], live_.values.data());
-  }
-  if (std::isnan(inputs[1] + inputs[2] + inputs[3]))
-    throw_fault_of_delay(tables_.model, event, live_.values);
-  switch (detail.variate) {
-    case Variate::none: return inputs[1];
-    case Variate::uniform: inputs[0] = uniform(); break;
-    case Variate::exponential:
-      inputs[0] = boost::random::exponential_distribution<>()(random_);
-      break;
-    case Variate::normal: inputs[0] = boost::random::normal_distribution<>()(random_); break;
-    case Variate::gamma: inputs[0] = boost::random::gamma_distribution<>(inputs[1])(random_); break;
-  }
-  const double delay = tables_.routines.delay(detail.law, inputs.data());
-  if (std::isnan(delay)) throw_fault_of_delay(tables_.model, event, live_.values);
-  return delay;
 }
 
 inline Urn* HeapScheduler::first_instants() {
@@ -313,7 +290,7 @@ inline bool HeapScheduler::try_draw(const Urn& urn, double uniform) {
 
 inline bool HeapScheduler::draw_instant() {
   for (const Urn* urn = first_instants(); urn != nullptr; urn = first_instants()) {
-    if (try_draw(*urn, uniform())) return true;
+    if (try_draw(*urn, dice_.uniform())) return true;
   }
   return false;
 }
@@ -332,34 +309,36 @@ void HeapScheduler::choose_among_due(double date) {
   draw_instant();
 }
 
-inline double HeapScheduler::pool_uniform() {
-  if (live_.agents.size() < least_foreseen) return uniform();
-  if (foreseen_left_ == 0) {
-    // Each loop asks for many lines of memory at once, where a firing would wait for one after
-    // another.
-    const Urn& pool = live_.urns[0];
-    std::array<const Agent*, std::tuple_size_v<decltype(foreseen_)>> likely{};
-    for (std::size_t i = 0; i < foreseen_.size(); ++i) {
-      const Urn::Draw draw = pool.draw(foreseen_[i] = uniform());
-      const std::vector<std::uint32_t>& members = pool.bucket(draw.bucket).members;
-      likely[i] = &live_.agents[members[std::min<std::size_t>(draw.seat, members.size() - 1)]];
-      __builtin_prefetch(likely[i]);
-      __builtin_prefetch(likely[i] + 1);
-    }
-    for (const Agent* agent : likely) {
-      __builtin_prefetch(tables_.steps.data() + agent->first_test);
-      __builtin_prefetch(tables_.steps.data() + agent->last_tally);
-    }
-    for (const Agent* agent : likely) {
-      for (const HeapTables::Step& change :
-           Slice{agent->first_change, agent->first_tally}.of(tables_.steps)) {
-        __builtin_prefetch(&live_.values[change.target]);
-        __builtin_prefetch(&live_.first_sleepers[change.target]);
-      }
-    }
-    foreseen_left_ = foreseen_.size();
+/// Each loop asks for many lines of memory at once, where a firing would wait for one after
+/// another.
+inline void HeapScheduler::prefetch_likely(const HeapDice::Foreseen& uniforms) const {
+  const Urn& pool = live_.urns[0];
+  std::array<const Agent*, std::tuple_size_v<HeapDice::Foreseen>> likely{};
+  for (std::size_t i = 0; i < uniforms.size(); ++i) {
+    const Urn::Draw draw = pool.draw(uniforms[i]);
+    const std::vector<std::uint32_t>& members = pool.bucket(draw.bucket).members;
+    likely[i] = members.empty()
+                    ? live_.agents.data()
+                    : &live_.agents[members[std::min<std::size_t>(draw.seat, members.size() - 1)]];
+    __builtin_prefetch(likely[i]);
+    __builtin_prefetch(likely[i] + 1);
   }
-  return foreseen_[--foreseen_left_];
+  for (const Agent* agent : likely) {
+    __builtin_prefetch(tables_.steps.data() + agent->first_test);
+    __builtin_prefetch(tables_.steps.data() + agent->last_tally);
+  }
+  for (const Agent* agent : likely) {
+    for (const HeapTables::Step& change :
+         Slice{agent->first_change, agent->first_tally}.of(tables_.steps)) {
+      __builtin_prefetch(&live_.values[change.target]);
+      __builtin_prefetch(&live_.first_sleepers[change.target]);
+    }
+  }
+}
+
+inline double HeapScheduler::pool_uniform() {
+  if (live_.agents.size() < least_foreseen) return dice_.uniform();
+  return dice_.foreseen_uniform([&](const auto& uniforms) { prefetch_likely(uniforms); });
 }
 
 [[gnu::flatten]] double HeapScheduler::schedule() {
@@ -374,9 +353,7 @@ inline double HeapScheduler::pool_uniform() {
   // A rejected draw is an event that does nothing, so in continuous time its time passes too.
   const Urn& pool = live_.urns[0];
   for (double date = now_; pool.total() > 0;) {
-    date = tables_.model.discrete_time
-               ? now_ + 1
-               : date + boost::random::exponential_distribution<>()(random_) / pool.total();
+    date = tables_.model.discrete_time ? now_ + 1 : date + dice_.exponential() / pool.total();
     if (date >= earliest) break;
     if (try_draw(pool, pool_uniform())) return date;
   }
@@ -400,7 +377,7 @@ double HeapScheduler::schedule(Guide& guide) {
 
   const auto first = std::ranges::lower_bound(tables_.choices, order->event, {}, &Choice::event);
   chosen_ = static_cast<std::uint32_t>(first - tables_.choices.begin()) + order->ordinal;
-  ordered_options_ = order->options;
+  dice_.order(order->options);
   if (const Agent& agent = live_.agents[chosen_]; agent.kind == Agent::Kind::plain) {
     const std::vector<std::uint32_t>& members = live_.urns[agent.urn].bucket(agent.bucket).members;
     chosen_seat_ =
@@ -409,25 +386,9 @@ double HeapScheduler::schedule(Guide& guide) {
   return order->date;
 }
 
-const HeapTables::Outcome& HeapScheduler::draw_outcome(
-    const std::vector<HeapTables::Outcome>& outcomes) {
-  if (outcomes.size() == 1) return outcomes[0];
-  if (!ordered_options_.empty())
-    return outcomes[std::exchange(ordered_options_, ordered_options_.subspan(1)).front()];
-  running_sums_.clear();
-  double total = 0;
-  for (const HeapTables::Outcome& outcome : outcomes) {
-    total += tables_.routines.evaluate(outcome.weight, live_.values.data());
-    if (std::isnan(total)) throw_fault_of_option(outcome.option, live_.values);
-    running_sums_.push_back(total);
-  }
-  const auto drawn = std::ranges::upper_bound(running_sums_, uniform() * total);
-  return outcomes.at(static_cast<std::size_t>(drawn - running_sums_.begin()));
-}
-
 void HeapScheduler::assign(const HeapTables::Detail& detail) {
   for (const auto& outcomes : detail.draws) {
-    const HeapTables::Outcome& outcome = draw_outcome(outcomes);
+    const HeapTables::Outcome& outcome = dice_.outcome(outcomes, live_.values);
     for (const auto& [id, call] : outcome.writes) {
       const Variable& variable = tables_.model.variables[id];
       const double value = tables_.routines.evaluate(call, live_.values.data());
@@ -477,9 +438,9 @@ void HeapScheduler::assign(const HeapTables::Detail& detail) {
   for (const HeapTables::Step& change :
        Slice{agent.first_tally, agent.last_tally}.of(tables_.steps)) {
     if (change.amount == 0) {
-      ++tallies_[change.target];
+      gauges_.count(change.target);
     } else {
-      move_gauge(change.target, change.amount);
+      gauges_.move(change.target, change.amount, now_);
     }
   }
   for (const auto& written : writes_) wake_sleepers(written.first);

@@ -1,4 +1,4 @@
-#include "sim/lane_guidance.hpp"
+#include "sim/lanes/guidance.hpp"
 
 #include "sim/job.hpp"
 

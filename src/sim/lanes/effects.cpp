@@ -1,11 +1,11 @@
-#include "sim/lane_effects.hpp"
+#include "sim/lanes/effects.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <limits>
 
-#include "sim/lane_guidance.hpp"
-#include "sim/lottery.hpp"
+#include "sim/lanes/guidance.hpp"
+#include "sim/lanes/lottery.hpp"
 
 namespace cosmos::sim {
 namespace {

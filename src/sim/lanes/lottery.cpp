@@ -1,4 +1,4 @@
-#include "sim/lottery.hpp"
+#include "sim/lanes/lottery.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "sim/lane_tallies.hpp"
+#include "sim/lanes/tallies.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "sim/urn.hpp"
+#include "sim/heap/urn.hpp"
 
 #include <algorithm>
 #include <bit>

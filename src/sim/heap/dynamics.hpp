@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "sim/dynamics.hpp"
-#include "sim/heap_tables.hpp"
+#include "sim/heap/tables.hpp"
 
 namespace cosmos::sim {
 

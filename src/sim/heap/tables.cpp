@@ -1,4 +1,4 @@
-#include "sim/heap_tables.hpp"
+#include "sim/heap/tables.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -15,12 +15,10 @@ constexpr std::size_t least_gated = 16;
 
 using ArcTests = std::vector<ArcTest>;
 
-ArcTests tests_of(const Event& event) {
-  ArcTests tests;
-  for (const Arc& arc : event.inputs) tests.push_back({arc.variable, arc.weight});
-  for (const Arc& arc : event.inhibitors) tests.push_back({arc.variable, -arc.weight});
-  std::ranges::sort(tests);
-  return tests;
+template <class T>
+void sort_uniquely(std::vector<T>& items) {
+  std::ranges::sort(items);
+  items.erase(std::ranges::unique(items).begin(), items.end());
 }
 
 template <class T>
@@ -43,8 +41,7 @@ class TableBuilder {
   TableBuilder(HeapTables& tables, const std::vector<Tally>& tallies)
       : tables_(tables),
         model_(tables.model),
-        arc_readers_(model_.variables.size()),
-        readers_(model_.variables.size()),
+
         variable_tallies_(model_.variables.size()),
         event_tallies_(model_.events.size()) {
     for (std::uint32_t i = 0; i < tallies.size(); ++i) {
@@ -54,36 +51,72 @@ class TableBuilder {
   }
 
   void build() {
+    add_flags();
     tables_.urns.resize(1);
-    tables_.variables.resize(model_.variables.size());
     tables_.agents.reserve(tables_.choices.size());
     for (const Choice& choice : tables_.choices) add_choice(choice);
     add_steps_and_gates();
-    for (VariableId id = 0; id < model_.variables.size(); ++id) {
+    for (VariableId id = 0; id < tables_.variables.size(); ++id) {
       HeapTables::VariableRow& row = tables_.variables[id];
+      sort_uniquely(reader_keys_[id]);
       row.arc_readers = append(tables_.indices, arc_readers_[id]);
       row.readers = append(tables_.indices, readers_[id]);
+      row.reader_keys = append(tables_.indices, reader_keys_[id]);
+      if (id >= model_.variables.size()) continue;
       row.tallies = append(tables_.indices, variable_tallies_[id]);
       row.high = model_.variables[id].high;
     }
     for (const Agent& agent : tables_.agents) {
       for (std::uint32_t i = agent.first_change; i < agent.first_tally; ++i) {
-        const VariableId id = tables_.steps[i].target;
-        tables_.steps[i].is_read =
-            !arc_readers_[id].empty() || !readers_[id].empty() ||
-            model_.variables[id].high < std::numeric_limits<std::int32_t>::max();
+        const HeapTables::VariableRow& row = tables_.variables[tables_.steps[i].target];
+        tables_.steps[i].is_read = row.arc_readers.first < row.reader_keys.last ||
+                                   row.keys.first < row.keys.last ||
+                                   row.high < std::numeric_limits<std::int32_t>::max();
       }
     }
   }
 
  private:
+  void add_flags() {
+    std::vector<Key>& keys = tables_.keys;
+    guards_.reserve(tables_.choices.size());
+    for (const Choice& choice : tables_.choices) {
+      guards_.push_back(split_guard(model_, choice));
+      append(keys, guards_.back().keys);
+    }
+    sort_uniquely(keys);
+    const std::size_t count = model_.variables.size() + keys.size();
+    tables_.variables.resize(count);
+    for (auto* lists : {&arc_readers_, &readers_, &reader_keys_}) lists->resize(count);
+    for (std::uint32_t i = 0; i < keys.size(); ++i) {
+      Slice& own = tables_.variables[keys[i].variable].keys;
+      own = {own.first == own.last ? i : own.first, i + 1};
+    }
+    for (SplitGuard& guard : guards_) {
+      for (const auto& [variable, value] : guard.keys)
+        guard.tests.push_back({tables_.flag_of(variable, value), 1});
+      sort_uniquely(guard.tests);
+    }
+  }
+
+  void add_reader(std::size_t id, std::size_t variable,
+                  std::vector<std::vector<std::uint32_t>>& lists) {
+    const bool has_key = id < guards_.size() && !guards_[id].keys.empty();
+    if (has_key && variable < model_.variables.size()) {
+      reader_keys_[variable].push_back(guards_[id].keys.front().variable);
+    } else {
+      lists[variable].push_back(static_cast<std::uint32_t>(id));
+    }
+  }
+
   void add_choice(const Choice& choice) {
+    const std::size_t id = tables_.agents.size();
     const Event& event = model_.events[choice.event];
+    const Expr& guard = guards_[id].rest;
     const Expr weight =
-        choice.guard.is(1) && choice.checks.empty()
+        guard.is(1) && choice.checks.empty()
             ? choice.weight
-            : conditional(choice.guard, unless_checks_fail(choice.checks, choice.weight),
-                          Expr::real(0));
+            : conditional(guard, unless_checks_fail(choice.checks, choice.weight), Expr::real(0));
     const Expr changes = changes_state(model_, choice);
     tables_.may_idle = tables_.may_idle || !changes.is(1);
 
@@ -97,9 +130,8 @@ class TableBuilder {
     } else {
       agent.kind = Agent::Kind::varying;
     }
-    for (const std::size_t variable : indices_of(Op::variable, weight)) {
-      readers_[variable].push_back(static_cast<std::uint32_t>(tables_.agents.size()));
-    }
+    for (const std::size_t variable : indices_of(Op::variable, weight))
+      add_reader(id, variable, readers_);
     if (agent.kind != Agent::Kind::plain || !event.participants.empty() || !changes.is(1)) {
       agent.detail = static_cast<std::uint32_t>(tables_.details.size());
       tables_.details.push_back(detail_of(choice, weight, changes));
@@ -141,10 +173,6 @@ class TableBuilder {
     return outcome;
   }
 
-  [[nodiscard]] ArcTests tests_of_choice(std::size_t id) const {
-    return tests_of(model_.events[tables_.choices[id].event]);
-  }
-
   /// For each choice, the tests that it leaves to a gate: all its widely shared ones if enough
   /// choices have just those, else the most widely shared.
   [[nodiscard]] std::vector<ArcTests> gated_tests() const {
@@ -155,7 +183,7 @@ class TableBuilder {
       return counts[std::bit_cast<std::uint64_t>(test)];
     };
     for (std::size_t id = 0; id < count; ++id) {
-      if (tables_.agents[id].kind == Agent::Kind::plain) gated[id] = tests_of_choice(id);
+      if (tables_.agents[id].kind == Agent::Kind::plain) gated[id] = guards_[id].tests;
       for (const ArcTest& test : gated[id]) ++sharers(test);
     }
     for (ArcTests& tests : gated) {
@@ -188,7 +216,7 @@ class TableBuilder {
     for (const auto& [variable, threshold] : tests) {
       agent.first_change = add_step(variable, threshold);
       if (agent.kind == Agent::Kind::plain) continue;
-      arc_readers_[variable].push_back(static_cast<std::uint32_t>(id));
+      add_reader(id, variable, arc_readers_);
       std::int32_t& top = tables_.variables[variable].top_threshold;
       top = std::max(top, std::abs(threshold));
     }
@@ -219,7 +247,7 @@ class TableBuilder {
     using BucketKey = std::tuple<std::uint32_t, std::size_t, double>;
     std::map<BucketKey, std::vector<std::size_t>> buckets;
     for (std::size_t id = 0; id < gated.size(); ++id) {
-      ArcTests own = tests_of_choice(id);
+      ArcTests own = guards_[id].tests;
       std::erase_if(
           own, [&](const ArcTest& test) { return std::ranges::binary_search(gated[id], test); });
       add_tests(id, own);
@@ -248,8 +276,10 @@ class TableBuilder {
 
   HeapTables& tables_;
   const Model& model_;
+  std::vector<SplitGuard> guards_;  ///< By choice. The tests include those of the flags.
   std::vector<std::vector<std::uint32_t>> arc_readers_;
   std::vector<std::vector<std::uint32_t>> readers_;
+  std::vector<std::vector<std::uint32_t>> reader_keys_;
   std::vector<std::vector<std::uint32_t>> variable_tallies_;
   std::vector<std::vector<std::uint32_t>> event_tallies_;
 };

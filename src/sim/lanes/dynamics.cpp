@@ -1,14 +1,14 @@
-#include "sim/lane_dynamics.hpp"
+#include "sim/lanes/dynamics.hpp"
 
 #include <algorithm>
 #include <limits>
 
 #include "jit/edge_date.hpp"
-#include "sim/lane_clocks.hpp"
-#include "sim/lane_effects.hpp"
-#include "sim/lane_guidance.hpp"
-#include "sim/lane_tallies.hpp"
-#include "sim/lottery.hpp"
+#include "sim/lanes/clocks.hpp"
+#include "sim/lanes/effects.hpp"
+#include "sim/lanes/guidance.hpp"
+#include "sim/lanes/lottery.hpp"
+#include "sim/lanes/tallies.hpp"
 
 namespace cosmos::sim {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "jit/state.hpp"
 #include "sim/choices.hpp"
-#include "sim/lane_random.hpp"
+#include "sim/lanes/random.hpp"
 
 namespace cosmos::sim {
 

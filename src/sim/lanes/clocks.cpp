@@ -1,4 +1,4 @@
-#include "sim/lane_clocks.hpp"
+#include "sim/lanes/clocks.hpp"
 
 #include <algorithm>
 #include <limits>

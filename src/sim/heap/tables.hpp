@@ -3,17 +3,19 @@
 // A choice whose arcs fail sleeps on one place that fails it, and is looked at again only when that
 // place changes, as a SAT solver watches one literal of a clause. A place that many choices wait
 // for would still wake them all, so they wait behind one gate, which opens and closes their
-// buckets.
+// buckets. A guard's key, such as `s = 17`, gets a place of its own, its flag, which is marked
+// while the key holds. A change of `s` then wakes only the choices of its new value.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <vector>
 
 #include "core/query.hpp"
-#include "sim/choices.hpp"
-#include "sim/routines.hpp"
-#include "sim/urn.hpp"
+#include "sim/heap/guards.hpp"
+#include "sim/heap/routines.hpp"
+#include "sim/heap/urn.hpp"
 
 namespace cosmos::sim {
 
@@ -28,20 +30,11 @@ struct Slice {
   }
 };
 
-/// An arc's condition. It fails if `(tokens ^ (threshold >> 31)) < threshold`, so an inhibitor's
-/// threshold is its weight negated.
-struct ArcTest {
-  VariableId variable = 0;
-  std::int32_t threshold = 0;
-  auto operator<=>(const ArcTest&) const = default;
-};
-
 /// A choice or a gate: what it does, and where it waits.
 struct Agent {
   enum class Kind : std::uint8_t {
-    /// It has only arcs to test and a constant weight. Nothing tells it when it is disabled: it
-    /// stays
-    /// in its bucket until it is drawn.
+    /// It has only places to test and a constant weight. Nothing tells it when it is disabled: it
+    /// stays in its bucket until it is drawn.
     plain,
     varying,
     general,
@@ -80,6 +73,10 @@ struct HeapTables {
   struct VariableRow {
     Slice arc_readers;
     Slice readers;
+    /// Readers with a key are not listed. These are the variables of their keys, whose marked
+    /// flags lead to the few that are awake.
+    Slice reader_keys;
+    Slice keys;  ///< Its own, in `HeapTables::keys`.
     Slice tallies;
     std::int32_t top_threshold = 0;  ///< Of the arc readers.
     std::int32_t high = 0;
@@ -105,13 +102,30 @@ struct HeapTables {
     std::array<Routines::Call, 3> coefficients;
   };
 
+  /// The flag that is marked while the variable has this value, or `Agent::none`.
+  [[nodiscard]] VariableId flag_of(VariableId variable, std::int32_t value) const {
+    const Slice own = variables[variable].keys;
+    if (own.first == own.last) return Agent::none;
+    // Most often every value has a key.
+    std::size_t position = own.first + static_cast<std::size_t>(value) -
+                           static_cast<std::size_t>(keys[own.first].value);
+    if (position < own.first || position >= own.last || keys[position].value != value) {
+      const std::span<const Key> sorted = own.of(keys);
+      const auto found = std::ranges::lower_bound(sorted, value, {}, &Key::value);
+      if (found == sorted.end() || found->value != value) return Agent::none;
+      position = own.first + static_cast<std::size_t>(found - sorted.begin());
+    }
+    return static_cast<VariableId>(model.variables.size() + position);
+  }
+
   const Model& model;
   const std::vector<Choice>& choices;
   std::size_t tally_count;
   Routines routines;
   bool may_idle = false;
 
-  std::vector<VariableRow> variables;
+  std::vector<Key> keys;               ///< Sorted.
+  std::vector<VariableRow> variables;  ///< Those of the model, then a flag for each key.
   std::vector<Step> steps;
   std::vector<Detail> details;
   /// What the slices of `variables` refer to.

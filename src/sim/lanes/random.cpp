@@ -1,4 +1,4 @@
-#include "sim/lane_random.hpp"
+#include "sim/lanes/random.hpp"
 
 #include "jit/elementary.hpp"
 

@@ -1,9 +1,9 @@
-#include "sim/heap_dynamics.hpp"
+#include "sim/heap/dynamics.hpp"
 
 #include <cstddef>
 #include <limits>
 
-#include "sim/heap_scheduler.hpp"
+#include "sim/heap/scheduler.hpp"
 #include "sim/job.hpp"
 
 namespace cosmos::sim {
