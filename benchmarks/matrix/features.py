@@ -98,11 +98,11 @@ def narrowing(effort: int, usual: float) -> str:
 
 def rare(effort: int) -> Call:
     return on_net(models.kanban(9), "--prop 'P=? [ F<=10 faulty0=9 ]' --rare "
-                  + narrowing(effort, 0.1))
+                  + narrowing(effort, 0.03))
 
 
 def steady(effort: int) -> Call:
-    return on_net(models.manufacturing(3), "--steady --trace-pt stock " + narrowing(effort, 0.002))
+    return on_net(models.manufacturing(3), "--steady --trace-pt stock " + narrowing(effort, 0.02))
 
 
 def simulated_sweep(points: int) -> Call:
@@ -130,15 +130,18 @@ READING = [
         "m.prism", inputs.program(n), "R=? [ C<=5 ]", ONE_PATH)),
     Feature("PRISM modules", 1000, "modules", lambda n: asking(
         "m.prism", inputs.conveyor(n), "R=? [ C<=0.1 ]", ONE_PATH)),
-    Feature(".puml edges", 300, "edges", lambda n: asking(
+    Feature(".puml edges", 1000, "edges", lambda n: asking(
         "m.puml", inputs.board(n), 'P=? [ F<=5 "n3" ]', ONE_PATH)),
-    Feature(".puml regions", 100, "regions", lambda n: asking(
+    Feature(".puml regions", 500, "regions", lambda n: asking(
         "m.puml", inputs.lamps(n), 'P=? [ F<=5 "on1" ]', ONE_PATH)),
     Feature(".tra", 30_000, "states", explicit_chain),
-    Feature(".lha", 200, "locations", lambda n: Call(
+    Feature(".lha", 2000, "locations", lambda n: Call(
         {"n.gspn": models.kanban(2).gspn(),
          "a.lha": automata.count_round("leave", "work1", n, 3, 5)}, f"n.gspn a.lha {paths(1)}")),
-    Feature("GrML automaton", 200, "locations", lambda n: Call(
+    Feature(".lha, none alike", 100, "locations", lambda n: Call(
+        {"n.gspn": models.kanban(2).gspn(), "a.lha": inputs.timetable(n)},
+        f"n.gspn a.lha {paths(1)}")),
+    Feature("GrML automaton", 2000, "locations", lambda n: Call(
         {"n.gspn": models.kanban(2).gspn(), "a.grml": inputs.grml_counter(n)},
         f"n.gspn a.grml {paths(1)}")),
 ]
@@ -154,9 +157,9 @@ SIMULATION = [
         "m.prism", inputs.conveyor(n), "R=? [ C<=10 ]", f"--simulate {paths(100)}")),
     Feature("MDP, resolved", 200_000, "paths", lambda n: asking(
         "m.prism", inputs.field(400, "mdp"), RACE, f"--simulate --resolve uniform {paths(n)}")),
-    Feature("statechart", 200, "edges", lambda n: asking(
-        "m.puml", inputs.board(n), f'P=? [ G<={n} !"n{n - 1}" ]', f"--simulate {paths(1000)}")),
-    Feature("automaton", 100, "locations", lambda n: Call(
+    Feature("statechart", 1000, "edges", lambda n: asking(
+        "m.puml", inputs.board(n), f'P=? [ G<={n} !"n{n - 1}" ]', f"--simulate {paths(300)}")),
+    Feature("automaton", 1000, "locations", lambda n: Call(
         {"n.gspn": models.kanban(2).gspn(),
          "a.lha": automata.count_round("leave", "work1", n, 3, 5 * n)},
         f"n.gspn a.lha {paths(500)}")),

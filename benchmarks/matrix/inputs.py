@@ -3,6 +3,7 @@ import math
 import random
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from benchmarks.automata import automaton
 from benchmarks.net import Net
 from benchmarks.philosophers import attribute
 
@@ -87,6 +88,15 @@ def project(net: Net) -> str:
         for place, weight in event.outputs.items():
             SubElement(edges, "arc", tail=event.name, head=place, kind="OUTPUT", mult=str(weight))
     return tostring(root, encoding="unicode")
+
+
+def timetable(locations: int) -> str:
+    """An automaton whose locations each have their own rate and their own time to leave."""
+    names = [*(f"l{i}" for i in range(locations)), "end"]
+    flows = {name: f"TRUE, (t:1, x:{i + 1} * work1)" for i, name in enumerate(names[:-1])}
+    edges = [edge for i, name in enumerate(names[:-1]) for edge in (
+        f"({name}, {name}), ALL, #, #", f"({name}, {names[i + 1]}), #, t = {i + 1}, #")]
+    return automaton(["t", "x"], ["AVG(Last(x))"], flows | dict(end="TRUE"), edges)
 
 
 def grml_counter(locations: int) -> str:
