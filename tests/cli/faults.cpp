@@ -105,6 +105,10 @@ TEST_CASE_FIXTURE(Study, "a point of a sweep that fails does not stop the others
   REQUIRE(rows.size() == 2);
   CHECK(rows[0].contains("error"));
   check_covers(rows[1], decayed_by(1));
+
+  const Outcome computed =
+      shell("cosmos net.gspn --prop 'P=? [ F down=1 ]' --const r=-1:2:1 --json");
+  CHECK(computed.results().at(0).at("engine") == "exact");
 }
 
 TEST_CASE_FIXTURE(Study, "nesting works up to its limit, which an option raises") {

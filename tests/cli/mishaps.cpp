@@ -147,6 +147,18 @@ TEST_CASE_FIXTURE(Study, "Ctrl-C does not wait for the compiler") {
   }
 }
 
+TEST_CASE_FIXTURE(Study, "if winding up takes long, that is said, and a second Ctrl-C ends it") {
+  REQUIRE(shell("mkfifo unread.csv").status == 0);
+  // The note on --precision comes just before the results are saved.
+  Process process(path(),
+                  "exec cosmos net.gspn early.lha --max-run 9 --precision 0.1 --output unread.csv");
+  REQUIRE(process.await("no effect"));
+  process.signal(SIGINT);
+  REQUIRE(process.await("winding up"));
+  process.signal(SIGINT);
+  CHECK(process.finish().status == 130);
+}
+
 TEST_CASE_FIXTURE(Study, "a process that is killed leaves no draft") {
   const std::vector<std::string> before = files();
   Process process(path(),

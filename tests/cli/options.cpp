@@ -37,6 +37,7 @@ TEST_CASE_FIXTURE(Study, "an option that would have no effect is refused, or nam
   check_refused("net.gspn early.lha --importance 1", 2, "--rare");
   check_refused("net.gspn early.lha --max-paths 9", 2, "--max-run caps a simulation");
   check_refused("net.gspn --output r.tra --hasl PROB", 2, "needs an automaton");
+  check_refused("net.gspn early.lha --unfold u.grml --output r.tra", 2, "--unfold stops");
   CHECK(shell("cosmos counterexample unit.sm --prop 'P<1 [ F down=1 ]' --resolve uniform").status ==
         2);
   CHECK(holds(shell("cosmos unit.sm --prop 'P=? [ F down=1 ]' --level 0.9 --relative").err,

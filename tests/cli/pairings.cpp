@@ -40,28 +40,39 @@ OutArcs = {(one, q); (two, q, 2);};)";
   study.write("chain.sta", "(q)\n0:(0)\n1:(1)\n2:(2)\n");
   study.write("chain.lab", "0=\"init\"\n0: 0\n");
   study.write("one.lha", R"(PROB; E[last(q)]; VAR[last(q)];
+PDF(last(q), 2, 0, 2); CDF(last(q), 2, 2, 4); QUANTILE(last(q), 0.5);
 InitialLocations = {wait};
 FinalLocations = {done};
 Locations = {(wait, q = 0); (done, q = 1);};
 Edges = {((wait, wait), ALL, #, #); ((wait, done), ALL, #, #);};)");
 }
 
-/// The rows of the table that one command answers, with the right value of each.
-struct PairedRows {
+/// One command. Each of its results has a row of the table, and a right value.
+struct PairedQuestions {
   std::string arguments;
-  std::vector<json> values;
+  std::vector<std::pair<std::size_t, json>> answers;
 };
 
-const std::vector<PairedRows>& paired_rows() {
-  static const std::vector<PairedRows> rows{
-      {"one.lha", {0.25, 1, 0}},
-      {"--loop 1 --transient 40 --trace-pt q", {1.75}},
-      {"--steady --trace-pt q", {1.75}},
-      {"--prop 'P=? [ q=0 U q=1 ]' --prop 'P>=0.01 [ q=0 U q=1 ]' --prop 'Pmax=? [ q=0 U q=1 ]' "
-       "--prop 'R{\"q\"}=? [ I=40 ]' --prop 'R{\"q\"}max=? [ I=40 ]' --prop 'S=? [ q=1 ]' "
+std::vector<PairedQuestions> paired_questions() {
+  return {
+      {"one.lha", {{0, 0.25}, {1, 1}, {2, 0}, {2, 1}, {2, 1}, {2, 1}}},
+      {"--formula 'q=0 U q=1'", {{0, 0.25}}},
+      {"--loop 1 --transient 40 --trace-pt q", {{3, 1.75}}},
+      {"--sampling 1e4 1e4 --trace-pt q", {{3, 1.75}}},
+      {"--steady --trace-pt q", {{4, 1.75}}},
+      {"--prop 'P=? [ q=0 U q=1 ]' --prop 'P>=0.01 [ q=0 U q=1 ]' "
+       "--prop 'Pmin=? [ q=0 U q=1 ]' --prop 'Pmax=? [ q=0 U q=1 ]' --prop 'R{\"q\"}=? [ I=40 ]' "
+       "--prop 'R{\"q\"}min=? [ I=40 ]' --prop 'R{\"q\"}max=? [ I=40 ]' --prop 'S=? [ q=1 ]' "
        "--prop 'P>0.2 [ F P>=1 [ G q=1 ] ]'",
-       {0.25, true, 0.25, 1.75, 1.75, 0.25, true}}};
-  return rows;
+       {{5, 0.25},
+        {6, true},
+        {7, 0.25},
+        {7, 0.25},
+        {8, 1.75},
+        {9, 1.75},
+        {9, 1.75},
+        {10, 0.25},
+        {11, true}}}};
 }
 
 /// By row and model.
@@ -80,19 +91,26 @@ std::vector<std::vector<std::string>> pairings_in_manual() {
 }
 
 void check_paired_value(const json& result, const json& value) {
+  constexpr double slack = 1e-3;  // The one window of --sampling holds the start too.
   INFO(result.dump());
   REQUIRE(result.contains("value"));
   if (value.is_boolean()) {
     CHECK(result.at("value") == value);
   } else {
-    CHECK(result.at("low").get<double>() <= value.get<double>() + 1e-9);
-    CHECK(result.at("high").get<double>() >= value.get<double>() - 1e-9);
+    CHECK(result.at("low").get<double>() <= value.get<double>() + slack);
+    CHECK(result.at("high").get<double>() >= value.get<double>() - slack);
   }
 }
 
 void check_reason_is_named(const std::string& error) {
-  const std::array reasons{"nondeterministic choice", "choices of an mdp", "explicit chain",
-                           "DETERMINISTIC",           "compute VAR",       "nested",
+  const std::array reasons{"nondeterministic choice",
+                           "choices of an mdp",
+                           "explicit chain",
+                           "DETERMINISTIC",
+                           "compute VAR",
+                           "compute PDF",
+                           "compute QUANTILE",
+                           "nested",
                            "--rare estimates only"};
   CHECK_MESSAGE(std::ranges::any_of(reasons, [&](const char* it) { return holds(error, it); }),
                 error);
@@ -105,8 +123,8 @@ TEST_CASE_FIXTURE(Study, "every pairing of model, property and engine works or i
   const auto table = pairings_in_manual();
   const std::map<std::string, std::string> engines{
       {"E", "--exact"}, {"S", "--simulate"}, {"R", "--rare"}};
-  std::size_t first_row = 0;
-  for (const auto& [arguments, values] : paired_rows()) {
+  REQUIRE(table.size() == 12);
+  for (const auto& [arguments, answers] : paired_questions()) {
     for (std::size_t model = 0; model < paired_models.size(); ++model) {
       for (const auto& engine : engines) {
         const std::string command = std::string("cosmos ") + paired_models[model] + ' ' +
@@ -115,10 +133,10 @@ TEST_CASE_FIXTURE(Study, "every pairing of model, property and engine works or i
         const Outcome outcome = shell("exec " + command);
         INFO(command, "\n", outcome.err);
         const json found = outcome.out.empty() ? json() : outcome.results();
-        for (std::size_t i = 0; i < values.size(); ++i) {
+        for (std::size_t i = 0; i < answers.size(); ++i) {
           CAPTURE(i);
-          if (holds(table.at(first_row + i).at(model), engine.first)) {
-            check_paired_value(found.at(i), values[i]);
+          if (holds(table.at(answers[i].first).at(model), engine.first)) {
+            check_paired_value(found.at(i), answers[i].second);
             continue;
           }
           CHECK(outcome.status > 0);
@@ -126,9 +144,7 @@ TEST_CASE_FIXTURE(Study, "every pairing of model, property and engine works or i
         }
       }
     }
-    first_row += values.size();
   }
-  CHECK(first_row == table.size());
 }
 
 }  // namespace cosmos::testing

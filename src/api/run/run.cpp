@@ -61,6 +61,11 @@ class SweepRunner {
     for (std::size_t point = 0; point < points_ && !settings_.is_interrupted(); ++point) {
       answer_point(point);
     }
+    // A point at which the model failed reached no engine, and goes by that of the others.
+    if (report::has_used(Engine::exact, report_) &&
+        !report::has_used(Engine::simulation, report_)) {
+      for (Result& result : report_.results) result.engine = Engine::exact;
+    }
     messenger_.tell_errors(report_.results);
     messenger_.tell(report_.failure);
     report_.warnings = loading_.warnings.all();

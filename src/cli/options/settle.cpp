@@ -200,6 +200,9 @@ void settle(Options& options) {
   } else {
     refuse_if(!options.result_files.empty() || options.side_files.are_wanted(),
               "the model is only converted, so there are no results to write");
+    refuse_if(
+        !options.request.properties.is_empty() && !options.request.space_files.paths().empty(),
+        "--unfold stops before the state space is explored");
   }
   check_sweep(options);
   require_distinct_files(options);
