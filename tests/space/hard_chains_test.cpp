@@ -46,6 +46,15 @@ TEST_CASE_FIXTURE(ExactRuns, "what leaves the range of extended precision is nev
               {"too stiff"});
 }
 
+TEST_CASE_FIXTURE(ExactRuns, "a finite reward that overflows is not called infinite") {
+  write("rich.pm",
+        "dtmc\nmodule m\n  s : [0..3];\n  [] s<3 -> (s'=s+1);\nendmodule\nrewards true : 1e308; "
+        "endrewards\n");
+  const json total = values("rich.pm --prop 'R=? [ F s=3 ]'")[0];
+  CHECK(total["value"].is_null());
+  CHECK(total["low"].get<double>() > 1e308);
+}
+
 TEST_CASE_FIXTURE(ExactRuns, "a long row of end components is a fair walk") {
   write("ladder.nm", R"(mdp
 module ladder

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <limits>
 
 #include "exact/bounds.hpp"
 #include "exact/chain.hpp"
@@ -18,6 +19,7 @@ class Average {
     sum_.high += weight * value.high;
     weight_ += weight;
     hull_.include(value);
+    greatest_low_ = std::max(greatest_low_, value.low);
     ++terms_;
   }
 
@@ -25,8 +27,12 @@ class Average {
 
   [[nodiscard]] Bounds result(double gain) const {
     if (gain == 0 && hull_.is_point()) return hull_;
+    if (greatest_low_ == infinity) return Bounds::exactly(infinity);
+    // A sum that overflows is still finite.
+    constexpr double largest = std::numeric_limits<double>::max();
+    const double least_sum = std::min(sum_.low + gain, largest) - least_normal;
     const double error = static_cast<double>(2 * terms_ + 10) * roundoff;
-    const double low = (sum_.low + gain - least_normal) / weight_ * (1 - error) - least_normal;
+    const double low = std::min(least_sum / weight_, largest) * (1 - error) - least_normal;
     const double high = (sum_.high + gain + least_normal) / weight_ * (1 + error) + least_normal;
     return {std::max(low, hull_.low), gain == 0 ? std::min(high, hull_.high) : high};
   }
@@ -34,6 +40,7 @@ class Average {
  private:
   Bounds sum_;
   Bounds hull_ = Bounds::none();
+  double greatest_low_ = 0;
   double weight_ = 0;
   std::size_t terms_ = 0;
 };
