@@ -256,8 +256,8 @@ filter_name:
 
 expr:
   atom
-| '-' expr %prec NEGATE  { $$ = in.operation(Op::negate, @$, $2); }
-| expr '^' expr    { $$ = in.operation(Op::power, @$, $1, $3); }
+| '-' operand_ahead expr %prec NEGATE  { $$ = in.closed(in.operation(Op::negate, @$, $3)); }
+| expr '^' operand_ahead expr          { $$ = in.closed(in.operation(Op::power, @$, $1, $4)); }
 | expr '*' expr    { $$ = in.chain(Op::multiply, @$, $1, $3); }
 | expr '/' expr    { $$ = in.operation(Op::divide, @$, $1, $3); }
 | expr '+' expr    { $$ = in.chain(Op::add, @$, $1, $3); }
@@ -268,21 +268,29 @@ expr:
 | expr GE expr     { $$ = in.operation(Op::greater_equal, @$, $1, $3); }
 | expr '=' expr    { $$ = in.operation(Op::equal, @$, $1, $3); }
 | expr NE expr     { $$ = in.operation(Op::not_equal, @$, $1, $3); }
-| '!' expr         { $$ = in.operation(Op::logical_not, @$, $2); }
+| '!' operand_ahead expr  { $$ = in.closed(in.operation(Op::logical_not, @$, $3)); }
 | expr '&' expr    { $$ = in.chain(Op::logical_and, @$, $1, $3); }
 | expr '|' expr    { $$ = in.chain(Op::logical_or, @$, $1, $3); }
 | expr IFF expr    { $$ = in.node(Kind::iff, @$, "", $1, $3); }
-| expr IMPLIES expr
-    { $$ = in.operation(Op::logical_or, @$, in.operation(Op::logical_not, @1, $1), $3); }
-| expr '?' expr ':' expr %prec X { $$ = in.operation(Op::conditional, @$, $1, $3, $5); }
-| X time_bound expr               { $$ = in.node(Kind::temporal, @$, "X", $2, $3); }
-| F time_bound expr %prec X       { $$ = in.node(Kind::temporal, @$, "F", $2, $3); }
-| G time_bound expr %prec X       { $$ = in.node(Kind::temporal, @$, "G", $2, $3); }
+| expr IMPLIES operand_ahead expr
+    { $$ = in.closed(in.operation(Op::logical_or, @$, in.operation(Op::logical_not, @1, $1), $4)); }
+| expr '?' operand_ahead expr ':' expr %prec X
+    { $$ = in.closed(in.operation(Op::conditional, @$, $1, $4, $6)); }
+| X operand_ahead time_bound expr
+    { $$ = in.closed(in.node(Kind::temporal, @$, "X", $3, $4)); }
+| F operand_ahead time_bound expr %prec X
+    { $$ = in.closed(in.node(Kind::temporal, @$, "F", $3, $4)); }
+| G operand_ahead time_bound expr %prec X
+    { $$ = in.closed(in.node(Kind::temporal, @$, "G", $3, $4)); }
 | expr U time_bound expr          { $$ = in.node(Kind::temporal, @$, "U", $3, $1, $4); }
 | expr W time_bound expr          { $$ = in.node(Kind::temporal, @$, "W", $3, $1, $4); }
 | expr R time_bound expr          { $$ = in.node(Kind::temporal, @$, "R", $3, $1, $4); }
-| F reward_bound expr %prec X     { $$ = in.node(Kind::temporal, @$, "F", $2, $3); }
+| F operand_ahead reward_bound expr %prec X
+    { $$ = in.closed(in.node(Kind::temporal, @$, "F", $3, $4)); }
 | expr U reward_bound expr        { $$ = in.node(Kind::temporal, @$, "U", $3, $1, $4); };
+
+/* Operators that group to the right pile up on the stack before any is built. */
+operand_ahead: %empty { in.open_operator(@0); };
 
 reward_bound: '^' '{' name chosen_structure bound '}'
   { if ($3.text != "rew") in.refuse(@3, "expected 'rew'");
@@ -312,8 +320,8 @@ atom:
    arithmetic alone, and only the name of a known function takes arguments. */
 limit:
   limit_atom
-| '-' limit %prec NEGATE  { $$ = in.operation(Op::negate, @$, $2); }
-| limit '^' limit  { $$ = in.operation(Op::power, @$, $1, $3); }
+| '-' operand_ahead limit %prec NEGATE  { $$ = in.closed(in.operation(Op::negate, @$, $3)); }
+| limit '^' operand_ahead limit         { $$ = in.closed(in.operation(Op::power, @$, $1, $4)); }
 | limit '*' limit  { $$ = in.chain(Op::multiply, @$, $1, $3); }
 | limit '/' limit  { $$ = in.operation(Op::divide, @$, $1, $3); }
 | limit '+' limit  { $$ = in.chain(Op::add, @$, $1, $3); }

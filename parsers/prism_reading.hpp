@@ -45,6 +45,12 @@ class Reading : public Scanning {
     return result;
   }
 
+  /// An operator waits for its last operand, until its node is `closed`.
+  void open_operator(Extent extent) { require_depth(++open_operators_, extent); }
+  [[nodiscard]] Node closed(Node node) {
+    --open_operators_;
+    return node;
+  }
   [[nodiscard]] Node bound(Op comparison, Extent extent, Node limit) const;
   /// Extends `left` if it is such a chain already.
   [[nodiscard]] Node chain(Op op, Extent extent, Node left, Node right) const;
@@ -67,6 +73,9 @@ class Reading : public Scanning {
   [[noreturn]] void refuse_in_short(Extent found, std::vector<std::string> expected) const;
 
   File file;
+
+ private:
+  std::int64_t open_operators_ = 0;
 };
 
 }  // namespace cosmos::parsers::prism

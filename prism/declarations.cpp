@@ -7,6 +7,8 @@
 #include <limits>
 #include <set>
 
+#include "core/state_ranges.hpp"
+
 namespace cosmos::prism {
 namespace {
 

@@ -5,10 +5,10 @@
 #include <limits>
 #include <tuple>
 
+#include "core/state_ranges.hpp"
 #include "lha/monitor_builder.hpp"
 #include "prism/initial_states.hpp"
 #include "prism/labels.hpp"
-#include "prism/scope.hpp"
 
 namespace cosmos::prism {
 namespace {

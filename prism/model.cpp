@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "core/state_ranges.hpp"
 #include "prism/composition.hpp"
 #include "prism/declarations.hpp"
 #include "prism/initial_states.hpp"
@@ -111,7 +112,7 @@ class ModelReader {
     for (const syntax::Branch& branch : written.branches) {
       command.branches.push_back(read_branch(branch, instance));
     }
-    if (range_in(model_, command.guard).high == 0) command.guard = Expr::boolean(false);
+    if (ranges_.of(command.guard).high == 0) command.guard = Expr::boolean(false);
     if (!command.guard.is(0)) check_constant_weights(command, written);
     std::erase_if(command.branches, [](const Branch& branch) { return branch.weight.is(0); });
     if (command.branches.empty()) command.guard = Expr::boolean(false);
@@ -175,6 +176,7 @@ class ModelReader {
   std::vector<const Instance*> owners_;  ///< By variable; null for a global one.
   std::map<std::string, Action> actions_;
   Model model_;
+  StateRanges ranges_{model_};
 };
 
 }  // namespace

@@ -122,11 +122,4 @@ Expr Scope::value_of(const syntax::Name& name) {
   });
 }
 
-Range range_in(const Model& model, const Expr& expr) {
-  return sure_range_of(expr, [&](const Expr& leaf) {
-    const Variable& variable = model.variables[leaf.index()];
-    return Range{static_cast<double>(variable.low), static_cast<double>(variable.high)};
-  });
-}
-
 }  // namespace cosmos::prism

@@ -10,7 +10,6 @@
 
 #include "core/loading.hpp"
 #include "core/model.hpp"
-#include "core/range.hpp"
 #include "parsers/prism_syntax.hpp"
 
 namespace cosmos::prism {
@@ -79,8 +78,5 @@ class Scope {
   std::int64_t depth_ = 0;    ///< Of the node in hand, with formulas written out.
   std::int64_t deepest_ = 0;  ///< Since the innermost lazy value was begun.
 };
-
-/// The values of an expression over model variables lie within this, in every state.
-Range range_in(const Model& model, const Expr& expr);
 
 }  // namespace cosmos::prism

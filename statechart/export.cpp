@@ -8,7 +8,7 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "prism/scope.hpp"
+#include "core/state_ranges.hpp"
 #include "prism/writing.hpp"
 #include "statechart/model.hpp"
 #include "statechart/offers.hpp"
@@ -111,7 +111,7 @@ class ChartWriter {
   Expr confined(const Variable& variable, const Expr& value, const Expr& is_written) {
     using Integers = std::numeric_limits<std::int32_t>;
     if (variable.type == Type::boolean) return value;
-    const Range range = prism::range_in(model_, value);
+    const Range range = range_in(model_, value);
     Expr clamped = value;
     if (range.low < variable.low && variable.low != Integers::min()) {
       overflows_.push_back(is_written & less(value, Expr::integer(variable.low)));

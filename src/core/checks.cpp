@@ -5,18 +5,13 @@
 #include <cmath>
 #include <limits>
 
-#include "core/range.hpp"
+#include "core/state_ranges.hpp"
 
 namespace cosmos {
 namespace {
 
 bool can_hold(const Model& model, const Expr& condition) {
-  if (condition.is_constant()) return condition.is(1);
-  const auto of_variable = [&](const Expr& leaf) {
-    const Variable& variable = model.variables[leaf.index()];
-    return Range{static_cast<double>(variable.low), static_cast<double>(variable.high)};
-  };
-  return sure_range_of(condition, of_variable).high > 0;
+  return range_in(model, condition).high > 0;
 }
 
 void check_weight(const Model& model, const Expr& where, const Expr& weight, const Span& span,

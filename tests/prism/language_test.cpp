@@ -136,7 +136,9 @@ TEST_CASE("a long sum is not nesting, but a chain of formulas is") {
     chain += "formula f" + std::to_string(i) + " = 1 - f" + std::to_string(i - 1) + ";";
   }
   CHECK_MENTIONS(model_error(chain), "--max-nesting");
-  CHECK_MENTIONS(property_error(idle(), std::string(20'000, '(')), "--max-nesting");
+  for (const char opening : {'(', '!', '-'}) {
+    CHECK_MENTIONS(property_error(idle(), std::string(20'000, opening)), "--max-nesting");
+  }
 }
 
 }  // namespace
