@@ -191,6 +191,17 @@ void warn_of_templates(const std::vector<ConstantSyntax>& constants, Loading& lo
   }
 }
 
+void warn_of_denied_memory(const XmlElement& node, Warnings& warnings) {
+  for (const XmlElement& field : node.children()) {
+    if (grml_name(field) != "ageMemory" ||
+        !is_among(field.text().value, {"false", "False", "FALSE", "0"}))
+      continue;
+    warnings.add(
+        field.span(),
+        "as in COSMOS, this gives age memory whatever its text; delete it for enabling memory");
+  }
+}
+
 void read_grml_arc(const XmlElement& arc, const NodeIndex& nodes, SymmetricNetSyntax& net) {
   const XmlText type = arc.required("arcType");
   if (!is_among(type.value, {"arc", "inhibitorarc"})) {
@@ -270,6 +281,7 @@ SymmetricNetSyntax parse_grml_net(const SourcePtr& source, Loading& loading) {
     } else if (type.value == "transition") {
       nodes.add(node.required("id"), {false, net.transitions.size()});
       ColouredTransitionSyntax& added = net.transitions.emplace_back(read_grml_transition(node));
+      if (added.memory == Memory::age) warn_of_denied_memory(node, loading.warnings);
       if (added.law == Law::erlang) added.erlang_order = erlang_order(node, greatspn_layout);
       // GreatSPN leaves unsaid that timed transitions yield to immediate ones.
       if (greatspn_layout && added.law != Law::immediate && !added.priority.span.source) {

@@ -153,5 +153,12 @@ TEST_CASE("a constant of 0 from GreatSPN may be a template") {
   CHECK(set.warnings.all().empty());
 }
 
+TEST_CASE("an ageMemory that says false gets a warning") {
+  Loading loading;
+  grml(node(1, "transition", "name=t ageMemory=false") + node(2, "transition", "name=u ageMemory"),
+       loading);
+  CHECK(has_one_warning(loading.warnings, "whatever its text"));
+}
+
 }  // namespace
 }  // namespace cosmos::testing
