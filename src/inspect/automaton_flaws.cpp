@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "inspect/flaws.hpp"
+#include "inspect/range_graph.hpp"
 
 namespace cosmos::inspect {
 namespace {
@@ -15,12 +16,13 @@ struct Reach {
 
 Reach reach_of(const Monitor& monitor, const Model& model, const Liveness& liveness) {
   const auto live_events = std::ranges::count(liveness.obstacles, "");
+  RangeGraph graph(model, liveness.ranges);
   const auto may_take = [&](const Edge& edge) {
     const auto listed = std::ranges::count_if(edge.events.listed,
                                               [&](EventId id) { return liveness.may_fire(id); });
     const bool has_event = edge.events.complement ? listed < live_events : listed > 0;
     return (has_event || edge.trigger != Trigger::event) &&
-           may_hold(model, liveness.ranges, edge.guard & monitor.locations[edge.target].label);
+           graph.may_hold(edge.guard & monitor.locations[edge.target].label);
   };
   std::vector<std::vector<std::size_t>> leaving(monitor.locations.size());
   for (std::size_t i = 0; i < monitor.edges.size(); ++i) {

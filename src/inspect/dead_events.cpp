@@ -4,6 +4,7 @@
 #include <map>
 
 #include "inspect/flaws.hpp"
+#include "inspect/range_graph.hpp"
 
 namespace cosmos::inspect {
 namespace {
@@ -47,11 +48,12 @@ void warn_of_dead_events(const Model& model, const Liveness& liveness, Notation 
   for (const Family& family : model.event_families) {
     if (!family.members.empty()) families[std::ranges::min(family.members)] = &family;
   }
+  RangeGraph graph(model, liveness.ranges);
   const auto message = [&](const WrittenEvent& dead) -> std::string {
     const std::string& name = model.events[dead.event].name;
     if (notation == Notation::statechart) return "this arrow is never taken";
     if (notation == Notation::modules) {
-      if (!may_hold(model, liveness.ranges, dead.command->guard)) {
+      if (!graph.may_hold(dead.command->guard)) {
         return "this command is never enabled";
       }
       return fmt::format("this command is never taken: another module always blocks '{}'", name);

@@ -6,18 +6,10 @@
 #include <deque>
 #include <map>
 
-#include "lha/overlap.hpp"
+#include "inspect/range_graph.hpp"
 
 namespace cosmos::inspect {
 namespace {
-
-Range range_within(const Model& model, const std::vector<Range>& ranges, const Expr& expr) {
-  return sure_range_of(expr, [&](const Expr& leaf) -> Range {
-    if (leaf.op() != Op::variable) return leaf.type() == Type::boolean ? Range{0, 1} : Range{};
-    const Range range = ranges[leaf.index()];
-    return {range.low, std::min<double>(range.high, model.variables[leaf.index()].high)};
-  });
-}
 
 std::string tokens_text(std::int32_t count) {
   return count == 1 ? "a token" : fmt::format("{} tokens", count);
@@ -61,21 +53,15 @@ class LivenessSearch {
  private:
   void index_reads(EventId id) {
     const Event& event = model_.events[id];
-    const auto reads = [&](std::size_t variable) {
-      std::vector<EventId>& readers = readers_[variable];
-      if (readers.empty() || readers.back() != id) readers.push_back(id);
-    };
-    const auto reads_all = [&](const Expr& expr) {
-      if (!expr.is_constant()) std::ranges::for_each(indices_of(Op::variable, expr), reads);
-    };
-    for (const Arc& arc : event.inputs) reads(arc.variable);
-    for (const Arc& arc : event.inhibitors) reads(arc.variable);
-    std::ranges::for_each(event.delay.parameters, reads_all);
+    const auto reads = [&](const Expr& expr) { graph_.add_reader(expr, id); };
+    for (const Arc& arc : event.inputs) readers_[arc.variable].push_back(id);
+    for (const Arc& arc : event.inhibitors) readers_[arc.variable].push_back(id);
+    std::ranges::for_each(event.delay.parameters, reads);
     for (const Participant& participant : event.participants) {
       for (const Command& command : participant) {
-        reads_all(command.guard);
+        reads(command.guard);
         for (const Branch& branch : command.branches) {
-          for (const Assignment& assignment : branch.assignments) reads_all(assignment.value);
+          for (const Assignment& assignment : branch.assignments) reads(assignment.value);
         }
       }
     }
@@ -103,7 +89,7 @@ class LivenessSearch {
     found_.commands.insert(&command);
     for (const Branch& branch : command.branches) {
       for (const auto& [variable, value] : branch.assignments) {
-        admit(variable, range_within(model_, found_.ranges, value));
+        admit(variable, graph_.range_of(value));
       }
     }
   }
@@ -122,20 +108,20 @@ class LivenessSearch {
       const bool meets_limit = values.high >= model_.variables[id].high;
       range.high = meets_limit ? bound.high : std::min(values.high, bound.high);
     }
-    for (const EventId reader : readers_[id]) {
+    const auto wake = [this](EventId reader) {
       if (!is_queued_[reader]) queue_.push_back(reader);
       is_queued_[reader] = true;
-    }
+    };
+    std::ranges::for_each(readers_[id], wake);
+    graph_.outdate(id, wake);
   }
 
-  [[nodiscard]] bool is_possible(const Command& command) const {
-    return may_hold(model_, found_.ranges, command.guard);
-  }
+  bool is_possible(const Command& command) { return graph_.may_hold(command.guard); }
 
-  [[nodiscard]] std::string obstacle_to(const Event& event) const {
+  std::string obstacle_to(const Event& event) {
     if (std::string obstacle = obstacle_in_arcs(event); !obstacle.empty()) return obstacle;
     if (event.delay.law == Law::exponential &&
-        range_within(model_, found_.ranges, event.delay.parameters[0]).within(0, 0)) {
+        graph_.range_of(event.delay.parameters[0]).within(0, 0)) {
       return "its rate is always 0";
     }
     for (const Participant& participant : event.participants) {
@@ -176,27 +162,20 @@ class LivenessSearch {
   const std::vector<PlaceInvariant>& invariants_;
   std::vector<Range> bounds_;
   // By variable.
-  std::vector<std::vector<EventId>> readers_;
+  std::vector<std::vector<EventId>> readers_;                              ///< Through arcs.
   std::vector<std::vector<std::pair<std::size_t, std::int64_t>>> shares_;  ///< In invariants.
   std::vector<int> growths_;
 
   std::deque<EventId> queue_;
   std::vector<bool> is_queued_;
   Liveness found_;
+  RangeGraph graph_{model_, found_.ranges};
 };
 
 }  // namespace
 
 Liveness liveness_of(const Model& model, const std::vector<PlaceInvariant>& invariants) {
   return LivenessSearch(model, invariants).run();
-}
-
-// Intervals see each comparison alone, and the prover sees that x=1 & x=2 conflict.
-bool may_hold(const Model& model, const std::vector<Range>& ranges, const Expr& condition) {
-  if (condition.is_constant()) return condition.is(1);
-  if (range_within(model, ranges, condition).high == 0) return false;
-  lha::OverlapProver prover(model);
-  return prover.may_overlap(prover.constraint_of(condition), {});
 }
 
 }  // namespace cosmos::inspect

@@ -23,8 +23,4 @@ struct Liveness {
 
 Liveness liveness_of(const Model& model, const std::vector<PlaceInvariant>& invariants);
 
-/// False only if it is proved that the condition never holds while the variables are in their
-/// ranges. Other leaves may have any value.
-bool may_hold(const Model& model, const std::vector<Range>& ranges, const Expr& condition);
-
 }  // namespace cosmos::inspect

@@ -123,4 +123,19 @@ TEST_CASE_FIXTURE(Checked, "sound examples draw no warning") {
   }
 }
 
+TEST_CASE_FIXTURE(Checked, "a formula that commands share is bounded again as its variables grow") {
+  write("shared.pm", R"(dtmc
+formula sum = x + 2*y;
+module m
+  x : [0..9]; y : [0..9]; z : [0..9];
+  [] sum>3 -> (z'=9);
+  [] sum=3 -> (z'=sum);
+  [] sum=1 -> (y'=1);
+  [] sum=0 -> (x'=1);
+endmodule)");
+  const json found = check("shared.pm");
+  CHECK(found["bounds"]["z"] == json{0, 3});
+  check_warnings(found, {"shared.pm:5:"});
+}
+
 }  // namespace cosmos::testing
