@@ -38,7 +38,7 @@ def execute(command: list[str], folder: Path, timeout: float, typed: str = "") -
             if process.returncode is None:
                 os.killpg(process.pid, signal.SIGKILL)
     if process.returncode != 0:
-        reason = (errors or output).strip().partition("\n")[0][:200]
+        reason = (errors or output).strip().partition("\n")[0][:300]
         raise Failure(f"status {process.returncode}: {reason}")
     return Completed(output, children_cpu_seconds() - cpu, time.perf_counter() - wall)
 

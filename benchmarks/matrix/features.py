@@ -53,7 +53,7 @@ def subcommand(name: str, make: Caller) -> Caller:
 
 
 def exported(extension: str) -> Caller:
-    net = models.ring if extension == "prism" else factory
+    net: Callable[[int], Net] = models.ring if extension == "prism" else factory
     return subcommand("export", lambda n: on_net(net(n), f"--output x.{extension}"))
 
 
