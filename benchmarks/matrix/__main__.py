@@ -8,7 +8,7 @@ import tempfile
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from benchmarks.matrix.feature import Feature, Way
+from benchmarks.matrix.feature import Feature, Way, command_of
 from benchmarks.matrix.features import GROUPS
 from benchmarks.process import Failure, execute_with_peak
 from benchmarks.report import figure, table
@@ -17,17 +17,10 @@ from benchmarks.tools import OUR_PROGRAM
 MOST_GROWTH = 15
 
 
-def command_of(way: Way, program: Path, arguments: list[str]) -> list[str]:
-    if way is Way.LIBRARY:
-        return [str(program.with_name("benchmarks") / "ask"), *arguments]
-    launcher = shlex.split(os.environ["COSMOS_MPIRUN"]) if way is Way.MPI else []
-    return [*launcher, str(program), *arguments, "--seed", "1", "--njob", "1"]
-
-
 def measure(feature: Feature, size: int, options: argparse.Namespace) -> tuple[float, float]:
     """The least CPU seconds of the repeats, and the peak megabytes."""
     call, program = feature.call(size), options.program.resolve()
-    command = command_of(feature.way, program, shlex.split(call.arguments))
+    command = command_of(feature.way, program, call)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         if options.keep:

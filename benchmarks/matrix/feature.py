@@ -1,4 +1,5 @@
 """A row of the matrix: one feature, called in one way, on an input of any size."""
+import os
 import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -35,3 +36,11 @@ class Feature:
     unit: str
     call: Callable[[int], Call]
     way: Way = Way.COMMAND
+
+
+def command_of(way: Way, program: Path, call: Call) -> list[str]:
+    arguments = shlex.split(call.arguments)
+    if way is Way.LIBRARY:
+        return [str(program.with_name("benchmarks") / "ask"), *arguments]
+    launcher = shlex.split(os.environ["COSMOS_MPIRUN"]) if way is Way.MPI else []
+    return [*launcher, str(program), *arguments, "--seed", "1", "--njob", "1"]

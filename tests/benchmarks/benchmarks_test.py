@@ -6,6 +6,8 @@ import unittest
 from dataclasses import replace
 from pathlib import Path
 
+from benchmarks.matrix.feature import Way, command_of
+from benchmarks.matrix.features import GROUPS
 from benchmarks.measure import Timing
 from benchmarks.process import execute
 from benchmarks.report import summary_line
@@ -45,6 +47,20 @@ class KnownValues(unittest.TestCase):
                 net, modules = (estimate(Path(scratch), job.arguments[tool], 5000)
                                 for tool in ("ours", "ymer"))
                 self.assertTrue(0.1 < net.low < modules.high and modules.low < net.high < 0.9)
+
+
+class Matrix(unittest.TestCase):
+    def test_every_feature_answers(self) -> None:
+        program = Path(PROGRAM)
+        for feature in (feature for group in GROUPS.values() for feature in group):
+            if feature.way is Way.MPI:
+                continue
+            with self.subTest(feature.name), tempfile.TemporaryDirectory() as scratch:
+                call = feature.call(max(10, feature.size // 1000))
+                call.prepare(program, Path(scratch))
+                command = command_of(feature.way, program, call)
+                completed = execute(command, Path(scratch), 600, call.typed)
+                self.assertTrue(completed.output or list(Path(scratch).glob("x.*")))
 
 
 class Ratios(unittest.TestCase):
