@@ -75,7 +75,8 @@ Expr any_offer(const std::vector<Offer>& offers) {
 
 Expr at_least_two(const std::vector<Expr>& conditions) {
   if (conditions.size() < 2) return Expr::boolean(false);
-  if (conditions.size() == 2) return conditions[0] & conditions[1];
+  if (conditions.size() == 2)
+    return conditions[0] == conditions[1] ? conditions[0] : conditions[0] & conditions[1];
   std::vector<Expr> counts(conditions.size());
   std::ranges::transform(conditions, counts.begin(), count_of);
   return less(Expr::integer(1), Expr::make(Op::add, std::move(counts)));

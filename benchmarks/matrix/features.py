@@ -132,6 +132,9 @@ READING = [
         "m.prism", inputs.conveyor(n), "R=? [ C<=0.1 ]", ONE_PATH)),
     Feature(".puml edges", 1000, "edges", lambda n: asking(
         "m.puml", inputs.board(n), 'P=? [ F<=5 "n3" ]', ONE_PATH)),
+    Feature(".puml choices", 300, "nodes", lambda n: asking(
+        "m.puml", inputs.board(n, may_wait=True), 'P=? [ F<=5 "n3" ]',
+        f"--resolve uniform {ONE_PATH}")),
     Feature(".puml regions", 500, "regions", lambda n: asking(
         "m.puml", inputs.lamps(n), 'P=? [ F<=5 "on1" ]', ONE_PATH)),
     Feature(".tra", 30_000, "states", explicit_chain),

@@ -54,15 +54,18 @@ def retries(stages: int) -> str:
 
 
 def chart(body: list[str]) -> str:
-    return lines("@startuml", "state machine {", body, "}", "@enduml")
+    return lines("@startuml", "legend", "tired : bool init true;", "endlegend", "state machine {",
+                 body, "}", "@enduml")
 
 
-def board(squares: int) -> str:
+def board(squares: int, may_wait: bool = False) -> str:
     """One region, in which each node draws between the next one and another."""
     dice = random.Random(squares)
     return chart(["[*] --> n0", *(
         f"state c{i} <<choice>>\nn{i} --> c{i}\nc{i} --> n{(i + 1) % squares} : 0.75\n"
-        f"c{i} --> n{dice.randrange(squares)} : 0.25" for i in range(squares))])
+        f"c{i} --> n{dice.randrange(squares)} : 0.25"
+        + may_wait * f"\nn{i} --> n{i} : [tired]"
+        for i in range(squares))])
 
 
 def lamps(regions: int) -> str:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/guard_tests.hpp"
 #include "core/linear.hpp"
 
 namespace cosmos::sim {
@@ -98,6 +99,18 @@ void add_choices(const Model& model, EventId id, std::vector<Choice>& choices) {
   }
 }
 
+/// A choice that is never taken, and that faults where the model leaves a choice open.
+Choice dilemma_watch(const Model& model, const Choice& last) {
+  Choice watch{.event = last.event, .timing = last.timing, .weight = Expr::real(0)};
+  std::vector<Expr> places;
+  for (const auto& [where, span, message] : model.dilemmas) {
+    watch.checks.push_back({where, span, message});
+    places.push_back(where);
+  }
+  watch.guard = any_of(std::move(places));
+  return watch;
+}
+
 void assign_tiers(const Model& model, std::vector<Choice>& choices) {
   const auto standing = [&](const Choice& choice) {
     const Event& event = model.events[choice.event];
@@ -114,33 +127,29 @@ void assign_tiers(const Model& model, std::vector<Choice>& choices) {
   }
 }
 
-/// The conjuncts of a guard that read one variable, by that variable.
-using LoneConjuncts = std::multimap<std::size_t, Expr>;
+/// What the simple conjuncts of a guard allow, by variable.
+using Allowed = std::multimap<std::size_t, Range>;
 
-LoneConjuncts lone_conjuncts(const Expr& guard) {
-  LoneConjuncts found;
+Allowed allowed_by(const Expr& guard) {
+  Allowed allowed;
   for (const Expr& part : conjuncts(guard)) {
-    if (const auto read = indices_of(Op::variable, part); read.size() == 1)
-      found.emplace(read[0], part);
+    if (const auto test = as_variable_test(part)) allowed.emplace(test->variable, test->allowed);
   }
-  return found;
+  return allowed;
 }
 
 /// Sees `x' = x + c`, and a constant that the guard rules out as the old value.
-bool surely_changes(const Expr& old_value, const Expr& value, const LoneConjuncts& guard) {
+bool surely_changes(const Expr& old_value, const Expr& value, const Allowed& guard) {
   if (value.op() == Op::add && value.operands().size() == 2 && value[0] == old_value) {
     return value[1].is_constant();
   }
-  const auto with_value = [&](const Expr& leaf) {
-    return leaf == old_value ? std::optional(value) : std::nullopt;
-  };
   const auto [first, last] = guard.equal_range(old_value.index());
-  return value.is_constant() && std::any_of(first, last, [&](const auto& part) {
-           return substitute(part.second, with_value).is(0);
+  return value.is_constant() && std::any_of(first, last, [&](const auto& test) {
+           return value.value() < test.second.low || value.value() > test.second.high;
          });
 }
 
-Expr option_changes_state(const Model& model, Option option, const LoneConjuncts& guard) {
+Expr option_changes_state(const Model& model, Option option, const Allowed& guard) {
   std::vector<Expr> differences;
   for (const auto& [variable, value] : option.branch->assignments) {
     const Expr old_value = model.read(variable);
@@ -159,9 +168,8 @@ std::vector<Choice> choices_of(const Model& model) {
   std::erase_if(choices, [](const Choice& choice) {
     return choice.guard.is(0) || (choice.weight.is(0) && choice.checks.empty());
   });
-  for (const auto& [where, span, message] : model.dilemmas) {
-    for (Choice& choice : choices) choice.checks.push_back({where, span, message});
-  }
+  if (!model.dilemmas.empty() && !choices.empty())
+    choices.push_back(dilemma_watch(model, choices.back()));
   assign_tiers(model, choices);
   return choices;
 }
@@ -171,13 +179,13 @@ Expr changes_state(const Model& model, const Choice& choice) {
   // A loop that takes no time is a fault of the model, not a state to rest in.
   if (choice.timing == Timing::immediate || !net_change(event).empty()) return {};
   std::vector<Expr> ways;
-  const LoneConjuncts guard = lone_conjuncts(choice.guard);
+  const Allowed guard = allowed_by(choice.guard);
   for (const Option option : choice.certain)
     ways.push_back(option_changes_state(model, option, guard));
   for (const std::vector<Option>& options : choice.draws) {
     for (const Option option : options) {
       ways.push_back(option.command->guard & less(Expr::real(0), option.branch->weight) &
-                     option_changes_state(model, option, lone_conjuncts(option.command->guard)));
+                     option_changes_state(model, option, allowed_by(option.command->guard)));
     }
   }
   return Expr::make(Op::logical_or, std::move(ways));

@@ -7,6 +7,8 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "core/linear.hpp"
+
 namespace cosmos::sim {
 namespace {
 
@@ -109,6 +111,20 @@ class TableBuilder {
     }
   }
 
+  /// Those that its weight reads. A conjunct that many choices share is looked through once.
+  std::vector<std::size_t> variables_behind(const Expr& guard, const Choice& choice) {
+    std::vector<std::size_t> variables = indices_of(Op::variable, choice.weight);
+    for (const Check& check : choice.checks)
+      append(variables, indices_of(Op::variable, check.fails));
+    for (const Expr& part : conjuncts(guard)) {
+      const auto [known, is_new] = conjunct_variables_.try_emplace(part);
+      if (is_new) known->second = indices_of(Op::variable, part);
+      append(variables, known->second);
+    }
+    sort_uniquely(variables);
+    return variables;
+  }
+
   void add_choice(const Choice& choice) {
     const std::size_t id = tables_.agents.size();
     const Event& event = model_.events[choice.event];
@@ -130,7 +146,7 @@ class TableBuilder {
     } else {
       agent.kind = Agent::Kind::varying;
     }
-    for (const std::size_t variable : indices_of(Op::variable, weight))
+    for (const std::size_t variable : variables_behind(guard, choice))
       add_reader(id, variable, readers_);
     if (agent.kind != Agent::Kind::plain || !event.participants.empty() || !changes.is(1)) {
       agent.detail = static_cast<std::uint32_t>(tables_.details.size());
@@ -277,6 +293,7 @@ class TableBuilder {
   HeapTables& tables_;
   const Model& model_;
   std::vector<SplitGuard> guards_;  ///< By choice. The tests include those of the flags.
+  std::unordered_map<Expr, std::vector<std::size_t>, ExprHash> conjunct_variables_;
   std::vector<std::vector<std::uint32_t>> arc_readers_;
   std::vector<std::vector<std::uint32_t>> readers_;
   std::vector<std::vector<std::uint32_t>> reader_keys_;
