@@ -1,5 +1,6 @@
 // The program: parses the command line, has the job supervised, and turns faults into statuses.
 #include <fmt/core.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -103,12 +104,12 @@ int run_as_launched(const std::vector<std::string>& arguments) {
   return status_of([&] { return run_command(arguments, &leader); });
 }
 
-/// LLVM and the C++ runtime abort where an allocation fails and they cannot throw. The thread's
-/// errno still tells why. Any other abort goes on.
-void report_lack_of_memory(int /*signal*/) {
+/// Where an allocation fails, LLVM and the C++ runtime may abort or crash instead of throwing. The
+/// thread's errno still tells why. Any other such signal goes on.
+void report_lack_of_memory(int number) {
   if (errno != ENOMEM) {
-    static_cast<void>(std::signal(SIGABRT, SIG_DFL));
-    static_cast<void>(std::raise(SIGABRT));
+    static_cast<void>(std::signal(number, SIG_DFL));
+    static_cast<void>(std::raise(number));
     return;
   }
   constexpr std::string_view text = "error: out of memory\n";
@@ -120,6 +121,10 @@ void set_signal_actions() {
   // A closed pipe and a cap on file size then make a write fail, with a message.
   for (const int number : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(number, SIG_IGN));
   static_cast<void>(std::signal(SIGABRT, report_lack_of_memory));
+  // With no cap, a crash is left to the sanitizer or the debugger.
+  if (rlimit cap{}; getrlimit(RLIMIT_AS, &cap) == 0 && cap.rlim_cur != RLIM_INFINITY) {
+    static_cast<void>(std::signal(SIGSEGV, report_lack_of_memory));
+  }
 }
 
 }  // namespace

@@ -9,7 +9,9 @@
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
 
+#include <new>
 #include <stdexcept>
+#include <tuple>
 
 #include "core/diagnostic.hpp"
 #include "jit/ir.hpp"
@@ -138,7 +140,13 @@ void Module::compile(std::string* ir) {
 }
 
 void* Module::address_of(const std::string& name) {
-  return checked(impl_->jit->lookup(name)).toPtr<void*>();
+  try {
+    return checked(impl_->jit->lookup(name)).toPtr<void*>();
+  } catch (const std::bad_alloc&) {
+    // LLVM is built without exceptions, so its session now points into frames that are gone.
+    std::ignore = impl_->jit.release();
+    throw;
+  }
 }
 
 }  // namespace cosmos::jit

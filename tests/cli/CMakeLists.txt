@@ -1,1 +1,1 @@
-cosmos_test(cli cosmos_test_program NEEDS browser)
+cosmos_test(cli cosmos_test_program NEEDS browser tmpfile)

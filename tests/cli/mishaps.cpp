@@ -1,9 +1,20 @@
 // A full disk, a closed pipe, Ctrl-C and a lack of memory: each is told, and spoils no old file.
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <csignal>
 
 #include "study.hpp"
 
 namespace cosmos::testing {
+namespace {
+
+bool has_nameless_files() {
+  const int file = open(Folder().path().c_str(), O_WRONLY | O_TMPFILE, 0600);
+  return file >= 0 && close(file) == 0;
+}
+
+}  // namespace
 
 TEST_CASE_FIXTURE(Study, "an output is checked before the run, and is never an input") {
   const std::string endless = "net.gspn early.lha --max-run 1e15 ";
@@ -159,7 +170,9 @@ TEST_CASE_FIXTURE(Study, "if winding up takes long, that is said, and a second C
   CHECK(process.finish().status == 130);
 }
 
-TEST_CASE_FIXTURE(Study, "a process that is killed leaves no draft") {
+TEST_CASE_FIXTURE(Study, "a process that is killed leaves no draft" *
+                             doctest::test_suite("needs tmpfile") *
+                             doctest::skip(!has_nameless_files())) {
   const std::vector<std::string> before = files();
   Process process(path(),
                   "exec cosmos net.gspn early.lha --width 1e-7 --njob 1 -d data.txt --force-TTY "
