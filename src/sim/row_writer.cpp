@@ -80,12 +80,9 @@ void RowWriter::close_window(Mask lanes, Int action, const jit::Rows<double>& ta
     code_.repeat(count, [&](Int i) {
       jit::element<double>(*next, 0).set(*tallies.at(i, lane) * *jit::element<double>(scale, i));
       next.set(jit::element<double>(*next, stride).address());
-      tallies.at(i, lane).set(0);
     });
   });
-  const Mask discarding = lanes & !recording;
-  code_.if_any(discarding,
-               [&] { code_.repeat(count, [&](Int i) { tallies[i].set(discarding, 0); }); });
+  code_.repeat(count, [&](Int i) { tallies[i].set(lanes, 0); });
 }
 
 void RowWriter::note_overlap(Mask lanes, std::size_t number) {
