@@ -98,11 +98,11 @@ def narrowing(effort: int, usual: float) -> str:
 
 def rare(effort: int) -> Call:
     return on_net(models.kanban(9), "--prop 'P=? [ F<=10 faulty0=9 ]' --rare "
-                  + narrowing(effort, 0.03))
+                  + narrowing(effort, 0.08))
 
 
 def steady(effort: int) -> Call:
-    return on_net(models.manufacturing(3), "--steady --trace-pt stock " + narrowing(effort, 0.02))
+    return on_net(models.manufacturing(3), "--steady --trace-pt stock " + narrowing(effort, 0.01))
 
 
 def simulated_sweep(points: int) -> Call:
@@ -187,13 +187,13 @@ EXACT = [
     Feature("rewards", 50_000, "states", on_field("dtmc", 'R=? [ F "goal" ]')),
     Feature("steady state", 50_000, "states", on_field("ctmc", 'S=? [ "goal" ]')),
     Feature("transient", 100_000, "states", on_field("ctmc", "R=? [ C<=50 ]")),
-    Feature("time bound", 1000, "time units", lambda n: asking(
-        "m.prism", inputs.field(10_000, "ctmc"), f"P=? [ F<={n} x=60 ]")),
+    Feature("time bound", 5, "time units", lambda n: asking(
+        "m.prism", inputs.conveyor(12), f"R=? [ I={n} ]")),
     Feature("nested formulas", 50_000, "states", on_field(
         "dtmc", 'P=? [ !"pit" U P>0.3 [ F<=5 "goal" ] ]')),
     Feature("MDP", 50_000, "states", on_field("mdp", RACE.replace("P=", "Pmax="))),
     Feature("MDP rewards", 20_000, "states", on_field("mdp", 'Rmin=? [ F "goal" ]')),
-    Feature("many commands", 2000, "commands", lambda n: asking(
+    Feature("many commands", 1000, "commands", lambda n: asking(
         "m.prism", inputs.program(n), "R=? [ C<=20 ]")),
     Feature("many places", 300, "places", lambda n: on_net(
         replace(models.ring(n), marking={f"q{i}": int(i == 0) for i in range(n)}),
@@ -201,7 +201,7 @@ EXACT = [
     Feature("exact statechart", 200, "edges", lambda n: asking(
         "m.puml", inputs.board(n), 'Pmax=? [ !"n5" U "n3" ]')),
     Feature("exact automaton", 30_000, "states", lambda n: Call(
-        {"m.prism": inputs.field(n, "ctmc"), "a.lha": automata.reach("x = 9", 20)},
+        {"m.prism": inputs.field(n, "ctmc"), "a.lha": automata.reach("x = 9 & y = 0", 200)},
         "m.prism a.lha --exact")),
     Feature("exact properties", 100, "properties", many_properties("")),
     Feature("exact sweep", 20, "points", lambda n: asking(
@@ -209,7 +209,7 @@ EXACT = [
         f"--const T=1:{10 / n}:10.999")),
     Feature("counterexample", 5000, "components", explained("--json")),
     Feature("its page", 5000, "components", explained("--output x.html --output x.dot")),
-    Feature("its paths", 1000, "paths", lambda n: explained(f"--paths --max-paths {n}")(50)),
+    Feature("its paths", 20_000, "paths", lambda n: explained(f"--paths --max-paths {n}")(50)),
 ]
 
 OUTPUT = [
