@@ -25,18 +25,20 @@ struct Reading {
   double value = 0;
   double half = 0;     ///< Of its first-order interval.
   double squares = 0;  ///< The sum over the paths of their squared influence.
-  Range slack{0, 0};   ///< Of order 1/n: what a small or skewed sample may hide on either side.
+  Range slack{0, 0};   ///< What a small or skewed sample may hide on either side.
   Range domain;
 
   [[nodiscard]] double low() const { return std::max(value - half + slack.low, domain.low); }
   [[nodiscard]] double high() const { return std::min(value + half + slack.high, domain.high); }
 };
 
-Reading read_variance(const Moments& moments, double quantile) {
+Reading read_variance(const Moments& moments, double quantile, const Goal& goal) {
   if (moments.has_infinity()) return {.value = std::nan("")};
   const double n = moments.count;
   const double squares = std::max(moments.m4 - moments.m2 * moments.m2 / n, 0.0);
-  const double farthest = std::max(moments.maximum - moments.mean, moments.mean - moments.minimum);
+  const double farthest =
+      moments.varies() ? std::max(moments.maximum - moments.mean, moments.mean - moments.minimum)
+                       : unseen_distance(moments.mean, goal);
   // Downwards, the squared error of the mean; upwards, a few more values like the farthest.
   const double few = quantile * quantile / n;
   return {.value = moments.m2 / (n - 1),
@@ -49,13 +51,14 @@ Reading read_variance(const Moments& moments, double quantile) {
 /// Requires two values.
 Reading read_ingredient(const Ingredient& ingredient, const Moments& moments, const Goal& goal) {
   const double quantile = goal.quantile(moments.count);
-  if (ingredient.is_variance) return read_variance(moments, quantile);
+  if (ingredient.is_variance) return read_variance(moments, quantile, goal);
   if (moments.has_infinity()) return {.value = moments.extended_mean()};
   Reading reading{moments.mean, half_width(moments, quantile), moments.m2,
-                  skew_allowance(moments, quantile)};
+                  tail_allowance(moments, quantile, goal)};
   if (ingredient.is_indicator) {
     // An event that was never seen may still have this chance.
-    const double unseen = std::max(quantile * quantile, std::log(2 / goal.error())) / moments.count;
+    const double unseen =
+        std::max(quantile * quantile / moments.count, unseen_chance(moments.count, goal));
     reading.slack = {-unseen * moments.mean, unseen * (1 - moments.mean)};
     reading.domain = {0, 1};
   }

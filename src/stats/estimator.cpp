@@ -28,7 +28,7 @@ Estimator::Estimator(const Query& query, const Precision& precision, const PathB
     try {
       open_.push_back(
           {rule_for(query, query.formulas[formula], ranges, layout_), formula, results_.size()});
-      add_promises(open_.back(), ranges);
+      add_promises(formula, ranges);
       results_.resize(results_.size() + open_.back().rule->rows());
     } catch (const Error& error) {
       results_.push_back(blank_result(formula));
@@ -41,11 +41,11 @@ Estimator::Estimator(const Query& query, const Precision& precision, const PathB
   if (open_.empty() && !results_.empty()) stop(Stop::decided);
 }
 
-void Estimator::add_promises(Open& open, const KnownRanges& ranges) {
+void Estimator::add_promises(std::size_t formula, const KnownRanges& ranges) {
   if (!ranges.has_declared()) return;
-  for (const std::size_t column : columns_of(query_.formulas[open.formula])) {
+  for (const std::size_t column : columns_of(query_.formulas[formula])) {
     const Range range = ranges.declared(column);
-    if (range.is_finite()) open.promises.push_back({layout_.add_moments(column), range});
+    if (range.is_finite()) promises_.emplace(formula, Promise{layout_.add_moments(column), range});
   }
 }
 
@@ -56,7 +56,8 @@ std::string Estimator::fault_of(const Open& open) const {
         "number",
         path);
   }
-  for (const auto& [series, range] : open.promises) {
+  for (auto [promise, end] = promises_.equal_range(open.formula); promise != end; ++promise) {
+    const auto& [series, range] = promise->second;
     const Moments& seen = total_.moments[series];
     if (lies_within(seen, range, promise_slack)) continue;
     const bool is_above = seen.maximum - range.high > range.low - seen.minimum;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -59,10 +60,9 @@ class Estimator {
     std::uint64_t due = 0;
     bool reachable = true;
     bool follows = rule->follows_batches();
-    std::vector<Promise> promises;
   };
 
-  void add_promises(Open& open, const KnownRanges& ranges);
+  void add_promises(std::size_t formula, const KnownRanges& ranges);
   /// Why the formula has no answer, or nothing.
   [[nodiscard]] std::string fault_of(const Open& open) const;
   void look();
@@ -76,6 +76,7 @@ class Estimator {
   Layout layout_;
   Summary total_;
   std::vector<Open> open_;
+  std::multimap<std::size_t, Promise> promises_;  ///< By formula.
   std::vector<Result> results_;
   std::uint64_t next_due_ = 0;
   bool any_met_width_ = false;

@@ -33,8 +33,7 @@ Range KnownRanges::declared(std::size_t column) const {
   return is_indicator(query_, column) ? Range{} : precision_.range;
 }
 
-std::optional<KnownRange> KnownRanges::of(std::span<const WeightedColumn> terms) const {
-  if (goal_.method != Method::automatic) return std::nullopt;
+KnownRange KnownRanges::of(std::span<const WeightedColumn> terms) const {
   KnownRange known{{0, 0}};
   for (const auto& [column, weight] : terms) {
     const Range given = declared(column);
@@ -45,12 +44,13 @@ std::optional<KnownRange> KnownRanges::of(std::span<const WeightedColumn> terms)
     known = {combine_ranges(Op::add, known.range, weighted),
              known.is_declared || given.is_finite()};
   }
-  if (!std::isnormal(known.range.high - known.range.low)) return std::nullopt;
   return known;
 }
 
 // However little the values vary, this many must be seen to rule out a rare one at the far end.
 bool KnownRanges::is_worth_using(const KnownRange& known, double width) const {
+  if (goal_.method != Method::automatic || !std::isnormal(known.range.high - known.range.low))
+    return false;
   if (known.is_declared || precision_.uses_any_range) return true;
   const double paths =
       std::log(2 / goal_.error()) * (known.range.high - known.range.low) / (width / 2);
@@ -61,7 +61,8 @@ bool KnownRanges::is_worth_using(const KnownRange& known, double width) const {
 }
 
 bool lies_within(const Moments& moments, Range range, double tolerance) {
-  const double slack = tolerance * std::max(std::abs(range.low), std::abs(range.high));
+  const double size = std::max(std::abs(range.low), std::abs(range.high));
+  const double slack = std::isfinite(size) ? tolerance * size : 0;
   return moments.minimum >= range.low - slack && moments.maximum <= range.high + slack;
 }
 

@@ -1,7 +1,6 @@
 // Decides, before any path is seen, which means get a guaranteed interval from their range.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -32,9 +31,10 @@ class KnownRanges {
   [[nodiscard]] bool has_declared() const { return has_declared_; }
   /// What the user says of a column; infinite if nothing.
   [[nodiscard]] Range declared(std::size_t column) const;
-  /// The range of a weighted sum, if it is finite and the method is `auto`.
-  [[nodiscard]] std::optional<KnownRange> of(std::span<const WeightedColumn> terms) const;
-  /// Whether the user asked for the guarantee, or it adds little to a run for this `width`.
+  /// The range of a weighted sum. It may be infinite.
+  [[nodiscard]] KnownRange of(std::span<const WeightedColumn> terms) const;
+  /// Whether it gives a guarantee that the user asked for, or that adds little to a run for this
+  /// `width`.
   [[nodiscard]] bool is_worth_using(const KnownRange& known, double width) const;
 
  private:

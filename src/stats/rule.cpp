@@ -44,23 +44,22 @@ bool count_on_same_paths(const Query& query, std::size_t a, std::size_t b) {
 /// `series` holds the sum of the terms.
 std::unique_ptr<Rule> best_mean_rule(std::span<const WeightedColumn> terms, std::size_t series,
                                      Affine scaling, const KnownRanges& ranges) {
-  std::unique_ptr<Rule> plain = mean_rule(series, scaling);
-  const std::optional<KnownRange> known = ranges.of(terms);
-  if (!known) return plain;
-  const Range values = scaling(known->range);
+  const KnownRange known = ranges.of(terms);
+  std::unique_ptr<Rule> plain = mean_rule(series, scaling, known.range);
+  const Range values = scaling(known.range);
   const double least = ranges.goal().allowed_width(std::clamp(0.0, values.low, values.high));
-  if (!ranges.is_worth_using(*known, least / std::abs(scaling.scale))) return plain;
-  return bounded_rule({series, *known, scaling}, ranges.goal(), std::move(plain));
+  if (!ranges.is_worth_using(known, least / std::abs(scaling.scale))) return plain;
+  return bounded_rule({series, known, scaling}, ranges.goal(), std::move(plain));
 }
 
 std::unique_ptr<Rule> verdict_rule(const Query& query, const Threshold& threshold,
                                    const KnownRanges& ranges, Layout& layout) {
   std::unique_ptr<Rule> plain = threshold_rule(query, threshold, layout);
   if (is_indicator(query, threshold.column)) return plain;
-  const std::optional<KnownRange> known = ranges.of(std::array{WeightedColumn{threshold.column}});
+  const KnownRange known = ranges.of(std::array{WeightedColumn{threshold.column}});
   const double width = 2 * indifference_of(threshold, ranges.goal());
-  if (!known || !ranges.is_worth_using(*known, width)) return plain;
-  return bounded_rule({layout.add_moments(threshold.column), *known, {}, threshold}, ranges.goal(),
+  if (!ranges.is_worth_using(known, width)) return plain;
+  return bounded_rule({layout.add_moments(threshold.column), known, {}, threshold}, ranges.goal(),
                       std::move(plain));
 }
 

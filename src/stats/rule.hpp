@@ -81,8 +81,8 @@ std::uint32_t monitor_of_column(const Query& query, std::size_t column);
 std::unique_ptr<Rule> share_rule(const Query& query, std::size_t column, Affine scaling,
                                  Layout& layout);
 std::unique_ptr<Rule> histogram_rule(const Formula& formula, Layout& layout);
-/// For the mean of `Summary::moments[series]`.
-std::unique_ptr<Rule> mean_rule(std::size_t series, Affine scaling);
+/// For the mean of `Summary::moments[series]`, whose values lie in `possible`.
+std::unique_ptr<Rule> mean_rule(std::size_t series, Affine scaling, Range possible);
 
 struct BoundedMean {
   std::size_t series = 0;

@@ -9,6 +9,7 @@ namespace {
 
 constexpr double fewest_values = 100;
 constexpr double values_per_squared_skewness = 100;
+constexpr double longest_stretch = 5;
 
 double values_for_skew(const Moments& moments) {
   return values_per_squared_skewness * moments.squared_skewness();
@@ -25,21 +26,38 @@ double half_width(const Moments& moments, double quantile) {
   return std::isnan(half) ? infinity : half;
 }
 
+double unseen_chance(double count, const Goal& goal) { return std::log(2 / goal.error()) / count; }
+
+double unseen_distance(double value, const Goal& goal) {
+  if (value == 0) return 1;
+  return goal.relative ? std::abs(value) : std::min(std::abs(value), 1.0);
+}
+
+bool is_well_sampled(const Moments& moments) {
+  return moments.varies() && values_for_skew(moments) <= moments.count;
+}
+
 // As in Wilson's interval, the variance is taken at the candidate mean. Tilting the sample towards
-// that mean changes its variance by m3 / m2 for each unit.
-Range skew_allowance(const Moments& moments, double quantile) {
+// that mean changes its variance by m3 / m2 for each unit. A sample that is too skewed for its size
+// has seen little of its tail, so that side is stretched by the factor that the size falls short.
+Range tail_allowance(const Moments& moments, double quantile, const Goal& goal) {
+  if (goal.method == Method::student || goal.method == Method::normal) return {0, 0};
+  if (!moments.varies()) {
+    const double reach = unseen_chance(moments.count, goal) * unseen_distance(moments.mean, goal);
+    return {-reach, reach};
+  }
   if (!(moments.squared_skewness() > 0)) return {0, 0};
   const double half = half_width(moments, quantile);
   const double pull = quantile * quantile * std::abs(moments.m3 / moments.m2) / moments.count / 2;
-  const double allowance = pull + std::hypot(pull, half) - half;
+  const double stretch = std::clamp(values_for_skew(moments) / moments.count, 1.0, longest_stretch);
+  const double allowance = stretch * (pull + std::hypot(pull, half)) - half;
   return moments.m3 > 0 ? Range{0, allowance} : Range{-allowance, 0};
 }
 
 Range mean_interval(const Moments& moments, double quantile, const Goal& goal) {
   if (moments.count < 2 || !std::isfinite(moments.mean)) return {};
   const double half = half_width(moments, quantile);
-  const bool is_textbook = goal.method == Method::student || goal.method == Method::normal;
-  const Range more = is_textbook ? Range{0, 0} : skew_allowance(moments, quantile);
+  const Range more = tail_allowance(moments, quantile, goal);
   return {moments.mean - half + more.low, moments.mean + half + more.high};
 }
 
@@ -80,7 +98,7 @@ void note_doubts(const Moments& moments, Result& result) {
   if (moments.count < 2) return;
   if (!moments.varies()) {
     add_note_once(result, "the sample never varied");
-  } else if (values_for_skew(moments) > moments.count) {
+  } else if (values_for_skew(moments) > longest_stretch * moments.count) {
     add_note_once(result, "a few extreme paths dominate the sample, so the interval is rough");
   }
 }

@@ -15,11 +15,19 @@ inline constexpr double columns_per_firing = 16;
 /// quantile * s / sqrt(n). Requires two values.
 double half_width(const Moments& moments, double quantile);
 
-/// How much further than `half_width` the mean may lie on the side of the sample's long tail. It
-/// falls as 1/n. Without it, stopping favours the samples that missed that tail.
-Range skew_allowance(const Moments& moments, double quantile);
+/// The greatest chance of an event that so many values may have missed.
+double unseen_chance(double count, const Goal& goal);
+/// A guess at how far from `value` such an event would lie: one, as for a count or a probability.
+double unseen_distance(double value, const Goal& goal);
 
-/// With the allowance for skew if the method is `auto`. Unbounded with fewer than two values.
+/// Whether the values vary, and are many enough for their skew.
+bool is_well_sampled(const Moments& moments);
+
+/// How much further than `half_width` the mean may lie on the side of the sample's long tail, or on
+/// both if it never varied. Without it, stopping favours the samples that missed that tail.
+Range tail_allowance(const Moments& moments, double quantile, const Goal& goal);
+
+/// With the allowance for the tail if the method is `auto`. Unbounded with fewer than two values.
 Range mean_interval(const Moments& moments, double quantile, const Goal& goal);
 
 /// The paths in all after which a value that is rare has had a fair chance to show, since they

@@ -7,13 +7,6 @@
 namespace cosmos::stats {
 namespace {
 
-template <class Index, class Key, class Item>
-std::size_t position_once(Index& index, const Key& key, std::vector<Item>& items, Item item) {
-  const auto [entry, is_new] = index.try_emplace(key, items.size());
-  if (is_new) items.push_back(std::move(item));
-  return entry->second;
-}
-
 Moments moments_of_sum(const std::vector<WeightedColumn>& terms, const Rows& rows) {
   std::vector<double> sums(rows.size);
   for (const WeightedColumn& term : terms) {
@@ -48,31 +41,35 @@ void merge_each(std::vector<Accumulator>& totals, const std::vector<Accumulator>
 
 }  // namespace
 
-std::size_t Layout::add_share(std::size_t column) {
-  return position_once(share_of_column_, column, shares_, column);
+std::size_t Layout::Columns::add(std::size_t column) {
+  if (column >= rank_of_column.size()) rank_of_column.resize(column + 1);
+  if (rank_of_column[column] == 0) {
+    by_position.push_back(static_cast<std::uint32_t>(column));
+    rank_of_column[column] = static_cast<std::uint32_t>(size());
+  }
+  return rank_of_column[column] - 1;
 }
 
-std::size_t Layout::add_moments(std::size_t column) {
-  return position_once(series_of_column_, column, series_, Series{.column = column});
-}
+std::size_t Layout::add_share(std::size_t column) { return shares_.add(column); }
+std::size_t Layout::add_moments(std::size_t column) { return series_.add(column); }
+std::size_t Layout::add_list(std::size_t column) { return lists_.add(column); }
 
 std::size_t Layout::add_sum(std::vector<WeightedColumn> terms) {
-  series_.push_back({.terms = std::move(terms)});
+  sums_[series_.size()] = std::move(terms);
+  series_.by_position.push_back(0);
   return series_.size() - 1;
 }
 
 std::size_t Layout::add_pair(std::size_t first, std::size_t second, bool with_squares) {
-  const Pair pair{first, second, with_squares};
-  return position_once(position_of_pair_, pair, pairs_, pair);
+  const auto [entry, is_new] =
+      position_of_pair_.try_emplace({first, second, with_squares}, pairs_.size());
+  if (is_new) pairs_.push_back(entry->first);
+  return entry->second;
 }
 
 std::size_t Layout::add_histogram(const Binning& binning) {
   histograms_.push_back(binning);
   return histograms_.size() - 1;
-}
-
-std::size_t Layout::add_list(std::size_t column) {
-  return position_once(list_of_column_, column, lists_, column);
 }
 
 std::size_t Layout::bytes() const {
@@ -90,9 +87,10 @@ void Summary::fold(const Layout& layout, const Rows& rows) {
   }
   moments.resize(layout.series_.size());
   for (std::size_t i = 0; i < moments.size(); ++i) {
-    const Layout::Series& series = layout.series_[i];
-    moments[i] = series.terms.empty() ? Moments::of(rows.column(series.column), rows.first_path)
-                                      : moments_of_sum(series.terms, rows);
+    const auto sum = layout.sums_.find(i);
+    moments[i] = sum == layout.sums_.end()
+                     ? Moments::of(rows.column(layout.series_[i]), rows.first_path)
+                     : moments_of_sum(sum->second, rows);
   }
   pairs.resize(layout.pairs_.size());
   for (std::size_t i = 0; i < pairs.size(); ++i) {

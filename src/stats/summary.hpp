@@ -5,7 +5,6 @@
 #include <map>
 #include <span>
 #include <tuple>
-#include <unordered_map>
 #include <vector>
 
 #include "stats/bins.hpp"
@@ -58,20 +57,24 @@ class Layout {
 
  private:
   friend struct Summary;
-  struct Series {
-    std::size_t column = 0;
-    std::vector<WeightedColumn> terms;  ///< If any, their sum replaces the column.
+  /// Columns in the order in which they were first asked for. A query may have 100,000.
+  struct Columns {
+    std::vector<std::uint32_t> by_position;
+    std::vector<std::uint32_t> rank_of_column;  ///< Its position plus 1, or 0.
+
+    std::size_t add(std::size_t column);
+    [[nodiscard]] std::size_t size() const { return by_position.size(); }
+    [[nodiscard]] std::size_t operator[](std::size_t i) const { return by_position[i]; }
   };
   using Pair = std::tuple<std::size_t, std::size_t, bool>;
 
-  std::vector<std::size_t> shares_;
-  std::vector<Series> series_;
+  Columns shares_;
+  Columns series_;
+  /// By position among the series, the sums that stand in place of a column.
+  std::map<std::size_t, std::vector<WeightedColumn>> sums_;
   std::vector<Pair> pairs_;
   std::vector<Binning> histograms_;
-  std::vector<std::size_t> lists_;
-  std::unordered_map<std::size_t, std::size_t> share_of_column_;
-  std::unordered_map<std::size_t, std::size_t> series_of_column_;
-  std::unordered_map<std::size_t, std::size_t> list_of_column_;
+  Columns lists_;
   std::map<Pair, std::size_t> position_of_pair_;
 };
 

@@ -51,6 +51,9 @@ TEST_CASE("coverage: a mean, stopping when narrow enough") {
   check_coverage("rare payoff", rare, 5);
   rare.precision.width = 2;
   check_coverage("rare payoff, narrow", rare, 5);
+  // The first 100 paths are usually all 0.
+  const auto failures = [](Draws& draws) { return draws.coin(0.005); };
+  check_coverage("rare count, long paths", of_one(mean, failures, {.width = 0.01}), 0.005);
 }
 
 TEST_CASE("coverage: a mean, when a cap ends the run") {
@@ -58,6 +61,11 @@ TEST_CASE("coverage: a mean, when a cap ends the run") {
   check_coverage("lognormal, 200 paths", of_one(mean_of(0), lognormal, exactly(200)),
                  std::exp(0.5));
   check_coverage("rare payoff, 5 hits", of_one(mean_of(0), rare_payoff, exactly(1000)), 5);
+  const auto pareto = [](Draws& draws) { return std::exp(draws.exponential() / 1.2); };
+  check_coverage("Pareto, 300 paths", of_one(mean_of(0), pareto, exactly(300)), 6);
+  const auto wild = [](Draws& draws) { return std::exp(3 * draws.normal()); };
+  check_coverage("wild lognormal, 300 paths", of_one(mean_of(0), wild, exactly(300)),
+                 std::exp(4.5));
 }
 
 TEST_CASE("coverage: a mean with a known range") {

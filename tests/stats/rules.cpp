@@ -83,9 +83,15 @@ TEST_CASE("a constant sample says so, after enough paths to expose a rare value"
   Experiment constant = measuring(always(2), the_mean());
   constant.firings_per_path = 99;
   const Result result = constant.run()[0];
-  CHECK((result.low == 2 && result.high == 2 && result.stopped == Stop::width));
+  CHECK((result.low < 2 && result.high > 2 && width_of(result) < 0.001));
+  CHECK(result.stopped == Stop::width);
   CHECK(result.paths >= 99'000);
   CHECK(says(result, "never varied"));
+
+  constant.bounds.columns = {{2, 2}};
+  CHECK(width_of(constant.run()[0]) == 0);
+  const Result narrow = measuring(always(0), the_mean(), {.width = 1e-9}).run()[0];
+  CHECK((narrow.stopped == Stop::max_run && holds(narrow, 1e-6)));
 }
 
 TEST_CASE("a rare value that is tiny beside the width does not hold up the run") {
