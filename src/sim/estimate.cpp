@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-
 #include <cmath>
 #include <exception>
 #include <mutex>
@@ -62,6 +61,17 @@ std::size_t slots_for(const Ranks& ranks, const stats::Layout& layout) {
                        spare_bytes / threads / (sizeof(FoldedBatch) + layout.bytes()), 4, 512);
 }
 
+/// Only a guaranteed interval holds whatever the missing path would have given.
+void allow_for_cut_path(Result& result) {
+  const bool was_cut = result.stopped == Stop::time_limit || result.stopped == Stop::interrupted;
+  if (!was_cut || result.guaranteed || !result.value) return;
+  stats::set_interval(result, {});
+  if (result.verdict) result.verdict->holds.reset();
+  result.notes.emplace_back(
+      "the run ended inside a path far longer than the others, which could move the value "
+      "anywhere");
+}
+
 class Run {
  public:
   Run(const Sampler& sampler, const RunOptions& options)
@@ -82,6 +92,7 @@ class Run {
     if (estimator_.stopped() == Stop::running) run_all_batches();
     if (is_spread() && !options_.ranks->leads()) return {};
     if (hook_fault_) std::rethrow_exception(hook_fault_);
+    const bool has_cut_long_path = is_held_up();
     estimator_.stop(outside_cause_);
     show_followed();
     if (hooks_.running_results) show_results();
@@ -95,6 +106,7 @@ class Run {
                           .threads = is_spread() ? options_.ranks->threads() : threads_,
                           .seconds = seconds()};
     estimation.results = std::move(estimator_).take_results();
+    if (has_cut_long_path) std::ranges::for_each(estimation.results, allow_for_cut_path);
     return estimation;
   }
 
@@ -152,6 +164,8 @@ class Run {
     const std::scoped_lock lock(mutex_);
     const FoldedBatch& folded = folded_[batch.slot];
     if (hooks_.raw_batch) hooks_.raw_batch(batch.first_path, paths_of(batch));
+    const double now = seconds();
+    longest_wait_ = std::max(longest_wait_, now - std::exchange(last_merge_, now));
     endings_.merge(folded.endings);
     if (!overlap_) overlap_ = folded.overlap;
     estimator_.absorb(folded.summary);
@@ -165,6 +179,13 @@ class Run {
     }
     if (paths >= next_followed_) show_followed();
     return true;
+  }
+
+  /// Whether the batch in turn has taken far longer than any before it, and than a busy machine
+  /// explains.
+  [[nodiscard]] bool is_held_up() const {
+    constexpr double least_seconds = 0.25;
+    return seconds() - last_merge_ > std::max({4 * longest_wait_, last_merge_ / 20, least_seconds});
   }
 
   void show_followed() {
@@ -236,6 +257,8 @@ class Run {
   std::optional<PathBatch::Overlap> overlap_;
   std::uint64_t next_results_ = 0;
   std::uint64_t next_followed_ = 0;
+  double last_merge_ = 0;    ///< In seconds.
+  double longest_wait_ = 0;  ///< Between two merges.
   std::exception_ptr hook_fault_;
 };
 

@@ -1,5 +1,7 @@
 #include "sim/study.hpp"
 
+#include <chrono>
+
 #include "sim/long_run/long_run.hpp"
 #include "sim/rare/splitting.hpp"
 
@@ -19,24 +21,31 @@ Estimation stopped_in_pilot(const Study& study, const Stopping& stopping) {
   return none;
 }
 
-Estimation answer(const Study& study) {
-  if (study.options.precision.max_paths != 0) {
-    if (study.query.regime == Regime::long_run) return estimate_long_run(study);
-    if (study.query.regime == Regime::splitting) return estimate_by_splitting(study);
-  }
+namespace {
+
+Estimation answer_plainly(const Study& study) {
   EngineOptions engine = study.engine;
   engine.importance.reset();
-  const Stopping compiling(study.options);
+  const auto start = std::chrono::steady_clock::now();
   const Simulator simulator(study.model, study.query, engine);
-  const double compile_seconds = compiling.seconds();
-  Hooks hooks = study.starting(simulator);
-  Estimation found{.stopped = Stop::max_run};
-  if (study.options.precision.max_paths != 0) {
-    found =
-        estimate(simulator, Stopping(study.options).remaining(std::move(hooks)), study.warnings);
-  }
-  found.compile_seconds = compile_seconds;
+  const std::chrono::duration<double> compiling = std::chrono::steady_clock::now() - start;
+  RunOptions options = study.options;
+  options.hooks = study.starting(simulator);
+  options.hooks.interrupt = study.options.hooks.interrupt;
+  Estimation found = options.precision.max_paths == 0
+                         ? Estimation{.stopped = Stop::max_run}
+                         : estimate(simulator, options, study.warnings);
+  found.compile_seconds = compiling.count();
   return found;
+}
+
+}  // namespace
+
+Estimation answer(const Study& study) {
+  if (study.query.regime == Regime::plain || study.options.precision.max_paths == 0)
+    return answer_plainly(study);
+  return study.query.regime == Regime::long_run ? estimate_long_run(study)
+                                                : estimate_by_splitting(study);
 }
 
 }  // namespace cosmos::sim

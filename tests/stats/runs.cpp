@@ -143,6 +143,23 @@ TEST_CASE("the time limit and an interrupt end a run inside a path") {
   CHECK_THROWS_AS(race.run(options), std::range_error);
 }
 
+TEST_CASE("a mean is unbounded if the run ends inside a path far longer than the others") {
+  // One path in 8,000 begins with `t0`, and then never ends.
+  Race race;
+  race.model.events[0].delay.parameters = {Expr::real(7.0 / 8000)};
+  Monitor& monitor = race.query.monitors[0];
+  monitor.locations.push_back({.name = "lost"});
+  const Expr never = less(Expr::integer(2'000'000'000), race.model.read(2));
+  monitor.edges = {{.source = 0, .target = 2, .events = {false, {0}}},
+                   {.source = 0, .target = 1},
+                   {.source = 2, .target = 1, .guard = never},
+                   {.source = 2, .target = 2}};
+  const Estimation cut = race.run({.time_limit = 0.6, .seed = 1, .threads = 1});
+  REQUIRE((cut.stopped == Stop::time_limit && cut.paths > 0));
+  CHECK(cut.results[0].low > 0.5);
+  CHECK(cut.results[1].high == stats::infinity);
+}
+
 TEST_CASE("an interrupted run reports the batches that it completed") {
   std::atomic<bool> interrupt = false;
   std::uint64_t seen = 0;
