@@ -174,6 +174,12 @@ std::vector<Choice> choices_of(const Model& model) {
   return choices;
 }
 
+Expr can_be_taken(const Model& model, const Choice& choice) {
+  const Event& event = model.events[choice.event];
+  return enabling_condition({.inputs = event.inputs, .inhibitors = event.inhibitors}) &
+         choice.guard & less(Expr::real(0), choice.weight);
+}
+
 Expr changes_state(const Model& model, const Choice& choice) {
   const Event& event = model.events[choice.event];
   // A loop that takes no time is a fault of the model, not a state to rest in.

@@ -30,6 +30,9 @@ struct Choice {
 /// In the order of the events.
 std::vector<Choice> choices_of(const Model& model);
 
+/// Holds where the choice is enabled, with a weight above 0.
+Expr can_be_taken(const Model& model, const Choice& choice);
+
 /// Holds where taking the enabled choice may change the state. Often `true` as it stands.
 Expr changes_state(const Model& model, const Choice& choice);
 

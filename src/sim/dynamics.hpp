@@ -1,6 +1,8 @@
 // What a scheduler emits into the kernel: the model's half of a step.
 #pragma once
 
+#include <optional>
+
 #include "jit/state.hpp"
 #include "sim/xoshiro.hpp"
 
@@ -44,6 +46,14 @@ class ResumableDynamics : public Dynamics {
   virtual void carry(std::vector<jit::AnyVar>& carried) = 0;
   /// For lanes in which those have been restored.
   virtual void resume(jit::Mask lanes, const Xoshiro<jit::Word>& random, jit::Real now) = 0;
+
+  /// What a Favour did to the step that `fire` ended.
+  struct Bias {
+    jit::Real odds;        ///< The weight of the choice taken, over its favoured weight.
+    jit::Real added_rate;  ///< Until the firing.
+  };
+  /// Empty if no choice is favoured.
+  [[nodiscard]] virtual std::optional<Bias> bias() const = 0;
 };
 
 }  // namespace cosmos::sim

@@ -1,6 +1,7 @@
 #include "sim/pace.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace cosmos::sim {
@@ -33,6 +34,14 @@ double Pace::rate(const Choice& choice) const {
            if (leaf.op() != Op::argument) return std::nullopt;
            return leaf.index() == 0 ? variate : recipe.coefficients[leaf.index() - 1];
          }));
+}
+
+double Pace::total_rate(const std::vector<Choice>& choices) const {
+  double total = 0;
+  for (const Choice& choice : choices) {
+    if (const double own = rate(choice); std::isnormal(own) && own > 0) total += own;
+  }
+  return total;
 }
 
 }  // namespace cosmos::sim

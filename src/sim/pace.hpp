@@ -16,6 +16,8 @@ class Pace {
   [[nodiscard]] double typical(const Expr& expr) const;
   /// How often an enabled choice is taken in a unit of time; infinite if it is immediate.
   [[nodiscard]] double rate(const Choice& choice) const;
+  /// Of those that take time.
+  [[nodiscard]] double total_rate(const std::vector<Choice>& choices) const;
 
  private:
   const Model& model_;

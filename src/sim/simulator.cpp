@@ -67,7 +67,7 @@ struct Simulator::Impl {
   void compile(jit::Module& into, bool is_replay, Kernel& compiled) const {
     const auto dynamics = [&](jit::Code& code, jit::Faults& faults, jit::Pointer job) {
       return tables ? heap_dynamics(code, *tables, job)
-                    : lane_dynamics(code, faults, model, choices, query.tallies);
+                    : lane_dynamics(code, faults, model, choices, query.tallies, options.favour);
     };
     emit_kernel(into,
                 {model, query, dynamics, options.limits, is_replay ? 1 : lanes, is_replay,

@@ -22,6 +22,12 @@ class Guide;
 
 enum class Scheduler : std::uint8_t { automatic, direct, race, heap };
 
+/// What a splitting adds to each choice that would otherwise be too seldom taken to be seen.
+struct Favour {
+  double rate = 0;   ///< In continuous time.
+  double share = 0;  ///< Of the weight of all its rivals.
+};
+
 struct EngineOptions {
   Scheduler scheduler = Scheduler::automatic;
   int lanes = 0;  ///< 1, 2, 4, 8 or 16; 0 suits the CPU. Changes no result.
@@ -32,6 +38,7 @@ struct EngineOptions {
   /// Makes the paths `Legs`. It is real, over the leaves of the only monitor and its location. The
   /// query has one Boolean sample and no statistic, and the scheduler is not the heap.
   std::optional<Expr> importance;
+  Favour favour;  ///< Needs an importance.
   /// If given, a fault names the command that replays its path: this text, then the path's number.
   std::function<std::string(Scheduler)> replay_command;
 };
@@ -64,6 +71,8 @@ struct Legs {
   const double* starts = nullptr;
   const std::int32_t* start_of_row = nullptr;
   double* ends = nullptr;  ///< By row: receives the snapshot of a leg that passed the level.
+  /// By row, under a favour: receives the likelihood ratio of a leg that passed the level or won.
+  double* odds = nullptr;
 };
 
 class Simulator final : public Sampler {

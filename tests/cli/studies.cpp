@@ -53,7 +53,8 @@ TEST_CASE("splitting follows the failures of what is almost sure") {
   study.write("pump.sm", "ctmc module pump n : [0..9]; [] n<9 -> 0.01 : (n'=n+1); endmodule");
   // Nine arrivals of a Poisson process of mean 0.01.
   const double failure = std::exp(-0.01) * 1e-18 / 362880 * (1 + 1e-3 + 1e-4 / 110);
-  const json rows = answered(study, "pump.sm --rare --max-run 30 --prop '1 - P=? [ G<=1 n<9 ]'");
+  const json rows =
+      answered(study, "pump.sm --rare --relative --width 1 --prop '1 - P=? [ G<=1 n<9 ]'");
   check_covers(rows[0], failure);
   CHECK(rows[0].at("high") < 10 * failure);
 
@@ -65,6 +66,55 @@ TEST_CASE("splitting follows the failures of what is almost sure") {
   CHECK(near[0].at("low") > 1 - 1e-9);
   CHECK(near[1].at("value") == true);
   CHECK(near[2].at("value") == false);
+}
+
+TEST_CASE("splitting finds the ways to the goal that take one very slow event") {
+  const Study study;
+  const auto check_against_exact = [&](const std::string& model, const std::string& property) {
+    const json both =
+        answered(study, model + " --rare --exact --max-run 100 --prop '" + property + "'");
+    check_covers(both[1], both[0].at("value"));
+    CHECK(both[1].at("high") < 2 * both[0].at("value").get<double>());
+  };
+  study.write("common.sm", R"(ctmc module m n : [0..6];
+    [] n<6 -> 0.01 : (n'=n+1) + 1e-9 : (n'=6);  [] n>0 & n<6 -> 1 : (n'=n-1); endmodule)");
+  check_against_exact("common.sm", "P=? [ F<=10 n=6 ]");
+  study.write("crew.pm", R"(dtmc module m n : [0..6]; lost : bool;
+    [] !lost & n<6 -> 0.01 : (n'=n+1) + 1e-8 : (lost'=true) + 0.99-1e-8 : (n'=max(n-1, 0));
+    [] lost & n<6 -> 0.3 : (n'=n+1) + 0.7 : true; endmodule)");
+  check_against_exact("crew.pm", "P=? [ F<=30 n=6 ]");
+  study.write("cover.gspn", R"(
+Transitions = {(fail, EXPONENTIAL(0.01)); (mend, EXPONENTIAL(1));
+  (covered, IMMEDIATE, 1, 1); (missed, IMMEDIATE, 1, 1e-8);};
+InArcs = {(down, mend); (hit, covered); (hit, missed);};
+InhibitorArcs = {(down, fail, 6);};
+OutArcs = {(fail, hit); (covered, down); (missed, down, 6);};)");
+  check_against_exact("cover.gspn", "P=? [ F<=10 down>=6 ]");
+}
+
+TEST_CASE("splitting counts the alternative of a goal that only looks far") {
+  const Study study;
+  study.write("two.sm", R"(ctmc module m a : [0..3]; b : [0..24];
+    [] a<3 -> 1.5e-3 : (a'=a+1);  [] a>0 -> 1 : (a'=a-1);
+    [] b<24 -> 0.5 : (b'=b+1);  [] b>0 -> 1 : (b'=b-1); endmodule)");
+  const json both =
+      answered(study, "two.sm --rare --exact --max-run 100 --prop 'P=? [ F<=40 a=3 | b=24 ]'");
+  check_covers(both[1], both[0].at("value"));
+  CHECK(both[1].at("high") < 1.5 * both[0].at("value").get<double>());
+}
+
+TEST_CASE("splitting follows one delay far into its tail, while nothing fires") {
+  const Study study;
+  const auto check_survival = [&](const std::string& law, const std::string& time, double chance) {
+    study.write("life.gspn", replaced(decay_net, "EXPONENTIAL(r)", law));
+    const json found =
+        answered(study, "life.gspn --rare --max-run 100 --prop 'P=? [ G<=" + time + " up=1 ]'")[0];
+    check_covers(found, chance);
+    CHECK(found.at("high") < 2 * chance);
+  };
+  check_survival("EXPONENTIAL(1)", "16", std::exp(-16));
+  check_survival("GEOMETRIC(0.5, 1)", "24.5", 0x1p-24);
+  check_survival("ERLANG(2, 1)", "20", 21 * std::exp(-20));
 }
 
 TEST_CASE("an unstable queue has throughputs, but no long-run length") {
@@ -106,6 +156,21 @@ TEST_CASE("the long run waits for a slow event") {
               "module slow worn : bool; [] !worn -> 1e-4 : (worn'=true); endmodule");
   const json worn = answered(study, "slow.sm --simulate --prop 'S=? [ worn ]' --width 0.05")[0];
   CHECK(worn.at("value") > 0.99);
+
+  study.write("wear.sm",
+              "ctmc module fast x : bool; [] true -> 1 : (x'=!x); endmodule "
+              "module slow up : [0..2] init 2; [] up>0 -> up*1e-10 : (up'=up-1); endmodule");
+  const Outcome stiff = study.cosmos("wear.sm --prop 'S=? [ up=0 ]'");
+  CHECK(stiff.status == 1);
+  CHECK(holds(stiff.err, "cannot reach the long run"));
+}
+
+TEST_CASE("the long run allows for a closed class that few paths enter") {
+  const Study study;
+  study.write("classes.sm",
+              "ctmc module m s : [0..2]; x : bool; [] s=0 -> 0.999 : (s'=1) + 0.001 : (s'=2); "
+              "[] s=1 -> 1 : (x'=!x); endmodule");
+  check_covers(answered(study, "classes.sm --simulate --prop 'S=? [ x ]' --width 0.02")[0], 0.4995);
 }
 
 }  // namespace

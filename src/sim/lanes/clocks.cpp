@@ -5,6 +5,7 @@
 
 #include "jit/edge_date.hpp"
 #include "sim/delay.hpp"
+#include "sim/rare/aged_delay.hpp"
 
 namespace cosmos::sim {
 
@@ -160,7 +161,8 @@ void LaneClocks::carry(std::vector<jit::AnyVar>& carried) {
 }
 
 // A fresh delay replaces the old one if both outlast the age. That is a Metropolis step, which
-// keeps the law of the delay given its age, and needs no formula for that law.
+// keeps the law of the delay given its age. So is the draw from the tail, where the fresh one
+// fails.
 void LaneClocks::redraw(Mask lanes, Real now) {
   for (const Group& group : groups_) {
     std::int32_t bits = 0;
@@ -172,10 +174,18 @@ void LaneClocks::redraw(Mask lanes, Real now) {
         const Seat& seat = seats_[choice];
         if (!seat.drawn) continue;
         const jit::Var<double> date = dates_[seat.clock];
-        const Real proposed = *date - **seat.drawn + delay;
-        const Mask moves = (one_bit == seat.bit) & (min(proposed, *date) > jit::stretched(now));
-        date.set(moves, proposed);
-        seat.drawn->set(moves, delay);
+        const Real started = *date - **seat.drawn;
+        const auto propose = [&](Mask proposing, Real fresh) {
+          const Mask moves = proposing & (started + fresh > jit::stretched(now));
+          date.set(moves, started + fresh);
+          seat.drawn->set(moves, fresh);
+          return proposing & !moves;
+        };
+        const Mask aged = propose((one_bit == seat.bit) & (*date > jit::stretched(now)), delay);
+        code_.if_any(aged, [&] {
+          propose(aged, draw_aged_delay(faults_, random_, event_of(choice).delay,
+                                        {now - started, **seat.drawn}, aged));
+        });
       }
     });
   }

@@ -9,6 +9,7 @@
 #include "sim/lanes/guidance.hpp"
 #include "sim/lanes/lottery.hpp"
 #include "sim/lanes/tallies.hpp"
+#include "sim/rare/favour.hpp"
 
 namespace cosmos::sim {
 namespace {
@@ -37,11 +38,13 @@ jit::Bank<std::int32_t> bank_of_variables(jit::Code& code, const Model& model, b
 class LaneDynamics final : public ResumableDynamics {
  public:
   LaneDynamics(jit::Code& code, jit::Faults& faults, const Model& model,
-               const std::vector<Choice>& choices, const std::vector<Tally>& tallies)
+               const std::vector<Choice>& choices, const std::vector<Tally>& tallies,
+               const Favour& favour)
       : code_(code),
         faults_(faults),
         model_(model),
         choices_(in_lottery_order(choices)),
+        favoured_(favour_slow_choices(model, favour, choices_)),
         pooled_(
             static_cast<std::size_t>(std::ranges::count(choices, Timing::pooled, &Choice::timing))),
         state_(model, bank_of_variables(code, model, faults.is_replay())),
@@ -71,6 +74,8 @@ class LaneDynamics final : public ResumableDynamics {
     random_.restart(lanes, random);
     clocks_.redraw(lanes, now);
   }
+
+  [[nodiscard]] std::optional<Bias> bias() const override { return bias_; }
 
   Next schedule(Mask lanes, Real now) override {
     // Drawn first and in all lanes, as they wait for nothing else in the step.
@@ -107,6 +112,7 @@ class LaneDynamics final : public ResumableDynamics {
 
   Int fire(Mask lanes, Real date) override {
     chosen_ = select(lanes, chosen_, choices_.size());
+    if (favoured_) bias_ = bias_of(*favoured_, faults_, state_, chosen_);
     tallies_.advance(lanes, date);
     assigned_ = emit_assignments(faults_, model_, state_, choices_, random_, chosen_, guided_job_);
     emit_arcs(faults_, model_, state_, choices_, chosen_);
@@ -232,6 +238,7 @@ class LaneDynamics final : public ResumableDynamics {
   jit::Faults& faults_;
   const Model& model_;
   std::vector<Choice> choices_;
+  std::optional<Favoured> favoured_;
   std::size_t pooled_;
   jit::State state_;
   LaneRandom random_;
@@ -240,6 +247,7 @@ class LaneDynamics final : public ResumableDynamics {
   // What one step hands from each phase to the next.
   Int chosen_;
   Mask assigned_;
+  std::optional<Bias> bias_;
   std::optional<jit::Pointer> guided_job_;
 };
 
@@ -247,8 +255,8 @@ class LaneDynamics final : public ResumableDynamics {
 
 std::unique_ptr<Dynamics> lane_dynamics(jit::Code& code, jit::Faults& faults, const Model& model,
                                         const std::vector<Choice>& choices,
-                                        const std::vector<Tally>& tallies) {
-  return std::make_unique<LaneDynamics>(code, faults, model, choices, tallies);
+                                        const std::vector<Tally>& tallies, const Favour& favour) {
+  return std::make_unique<LaneDynamics>(code, faults, model, choices, tallies, favour);
 }
 
 }  // namespace cosmos::sim

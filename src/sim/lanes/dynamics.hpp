@@ -10,8 +10,10 @@
 
 namespace cosmos::sim {
 
+struct Favour;
+
 std::unique_ptr<Dynamics> lane_dynamics(jit::Code& code, jit::Faults& faults, const Model& model,
                                         const std::vector<Choice>& choices,
-                                        const std::vector<Tally>& tallies);
+                                        const std::vector<Tally>& tallies, const Favour& favour);
 
 }  // namespace cosmos::sim

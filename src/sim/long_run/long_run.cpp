@@ -11,6 +11,7 @@
 #include "sim/ranks/ranks.hpp"
 #include "sim/xoshiro.hpp"
 #include "stats/quantiles.hpp"
+#include "stats/student.hpp"
 
 namespace cosmos::sim {
 namespace {
@@ -34,27 +35,35 @@ class LongRun {
         measures_(study.query.formulas.size()) {}
 
   Estimation estimate() {
-    double next =
+    const double first =
         scales_.of_a_firing * std::max(1000.0, 10 * static_cast<double>(model_.events.size()));
-    do {
-      if (!run_pilot(next)) return stopped_in_pilot(study_, stopping_);
-      next = std::clamp(horizon_wanted(), horizon_, growth * horizon_);
-    } while (next > 1.5 * horizon_ || (next > horizon_ && is_drift_open()));
-    return measure();
+    const bool is_ready = run_pilot(first) && settle() && measure_slow_rates() && settle();
+    return is_ready ? measure() : stopped_in_pilot(study_, stopping_);
   }
 
  private:
-  /// Returns false if it was stopped from outside.
+  // The next three return false if they were stopped from outside.
+
+  /// Runs ever longer pilots, until the horizon will do.
+  bool settle() {
+    while (true) {
+      const double next = std::clamp(horizon_wanted(), horizon_, growth * horizon_);
+      if (next <= (is_drift_open() ? 1 : 1.5) * horizon_) return true;
+      if (!run_pilot(next)) return false;
+    }
+  }
+
+  /// Whether a rate that depends on the state is slow, only the states that paths visit can tell.
+  bool measure_slow_rates() {
+    const Query rates = scales_.slow_rates(horizon_ / Settling::safety_factor);
+    if (rates.formulas.empty()) return true;
+    const Estimation found = sample(measuring_until(horizon_, rates, model_));
+    scales_.note_slow_rates(found.results);
+    return is_complete(found);
+  }
+
   bool run_pilot(double horizon) {
-    const Query query = comparing_until(horizon, study_.query, model_);
-    RunOptions options = stopping_.remaining();
-    options.precision = {.width = 0,
-                         .level = goal_.level,
-                         .max_paths = Settling::pilot_paths,
-                         .method = stats::Method::normal};
-    options.seed = scrambled(scrambled(options.seed) + ++pilots_);
-    const Estimation found =
-        sim::estimate(Simulator(model_, query, study_.engine), options, study_.warnings);
+    const Estimation found = sample(comparing_until(horizon, study_.query, model_));
     const double significance =
         stats::normal_quantile(0.01 / static_cast<double>(measures_.size()));
     for (std::size_t i = 0; i < measures_.size(); ++i) {
@@ -65,7 +74,21 @@ class LongRun {
     has_come_to_rest_ = pilots_ > 1 && firings <= 1.2 * firings_;
     firings_ = firings;
     horizon_ = horizon;
-    return found.stopped != Stop::interrupted && found.stopped != Stop::time_limit;
+    return is_complete(found);
+  }
+
+  Estimation sample(const Query& query) {
+    RunOptions options = stopping_.remaining();
+    options.precision = {.width = 0,
+                         .level = goal_.level,
+                         .max_paths = Settling::pilot_paths,
+                         .method = stats::Method::normal};
+    options.seed = scrambled(scrambled(options.seed) + ++pilots_);
+    return sim::estimate(Simulator(model_, query, study_.engine), options, study_.warnings);
+  }
+
+  static bool is_complete(const Estimation& pilot) {
+    return pilot.stopped != Stop::interrupted && pilot.stopped != Stop::time_limit;
   }
 
   [[nodiscard]] bool is_given_up(const Settling& measure) const {
@@ -86,12 +109,13 @@ class LongRun {
   [[nodiscard]] double horizon_wanted() const {
     // A model that fires ever less often, yet drifts, would go on until the dates overflow.
     constexpr std::uint64_t most_pilots = 100;
-    if (pilots_ == most_pilots) return 0;
+    if (pilots_ >= most_pilots) return 0;
     if (is_drift_open()) return growth * horizon_;
+    const double past_slowest = Settling::safety_factor * scales_.slowest;
     double wanted =
-        std::max(scales_.slowest, std::min(scales_.slowest_varying, horizon_of(patient_firings)));
+        std::max(past_slowest, std::min(scales_.slowest_varying, horizon_of(patient_firings)));
     if (!has_come_to_rest_) {
-      if (pilots_ > 1 && scales_.slowest > horizon_of(most_firings)) refuse_as_stiff();
+      if (pilots_ > 1 && past_slowest > horizon_of(growth * most_firings)) refuse_as_stiff();
       wanted = std::max(wanted, horizon_of(least_firings));
     }
     const std::optional<double> limit = study_.options.time_limit;
@@ -135,25 +159,38 @@ class LongRun {
       RunOptions options = stopping_.remaining(study_.starting(simulator));
       options.derives_ranges = false;
       options.precision.default_cap = paths_affordable(paths_needed);
+      options.precision.exposure = std::max(options.precision.exposure, exposure_of_classes());
       found = sim::estimate(simulator, options, study_.warnings);
     }
     found.horizon = horizon_;
     const bool drifts = steady.formulas.size() < measures_.size();
-    for (Result& result : found.results) {
-      if (result.low == result.high || (drifts && !goal_.fixed)) widen_to_the_goal(result);
-    }
+    for (Result& result : found.results) allow_for_the_unseen(result, drifts && !goal_.fixed);
     found.results = with_drifting(std::move(found.results));
     return found;
   }
 
-  /// The pilots rule out only a bias that matters at the width asked for. A smaller one may linger
-  /// while the model drifts, or hide in a rare state if all paths agree.
-  void widen_to_the_goal(Result& result) const {
-    if (!result.value || result.verdict) return;
-    const double half = (*result.value == 0 ? goal_.width : goal_.allowed_width(*result.value)) / 2;
-    const double low = std::min(result.low, *result.value - half);
-    result.low = result.low >= 0 ? std::max(low, 0.0) : low;
-    result.high = std::max(result.high, *result.value + half);
+  /// The firings of enough paths to meet any closed class that is likely enough to matter at the
+  /// width, where they are affordable. Longer paths would not show it.
+  [[nodiscard]] double exposure_of_classes() const {
+    const double paths = stats::unseen_chance(1, goal_) / (goal_.width / 2);
+    return std::min(paths * firings_ / Settling::pilot_paths, patient_firings);
+  }
+
+  /// Only a bias that matters at the width asked for is ruled out. A smaller one may come from a
+  /// closed class that no path met, hide in a rare state, or linger while the model drifts.
+  void allow_for_the_unseen(Result& result, bool others_drift) const {
+    if (!result.value || result.verdict || goal_.method != stats::Method::automatic) return;
+    const double value = *result.value;
+    double half = (value == 0 ? goal_.width : goal_.allowed_width(value)) / 2;
+    const bool never_varied =
+        result.extremes && result.extremes->minimum == result.extremes->maximum;
+    if (!others_drift && !never_varied) {
+      half = std::min(half, stats::unseen_chance(static_cast<double>(result.paths), goal_) *
+                                stats::unseen_distance(value, goal_));
+    }
+    const bool is_positive = result.low >= 0 || (result.extremes && result.extremes->minimum >= 0);
+    result.low = std::max(std::min(result.low, value - half), is_positive ? 0 : -stats::infinity);
+    result.high = std::max(result.high, value + half);
   }
 
   /// The usual cap would be millions of long paths.

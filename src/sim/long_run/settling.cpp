@@ -9,8 +9,6 @@ namespace cosmos::sim {
 namespace {
 
 constexpr double negligible_share_of_width = 0.05;
-/// A bias dies away exponentially, so this many times the horizon leaves nothing of it.
-constexpr double safety_factor = 16;
 constexpr double most_final_paths = 4 * Settling::pilot_paths;
 
 }  // namespace

@@ -11,6 +11,8 @@ namespace cosmos::sim {
 class Settling {
  public:
   static constexpr std::uint64_t pilot_paths = 128;
+  /// A bias dies away exponentially, so this many times its time scale leaves nothing of it.
+  static constexpr double safety_factor = 16;
 
   /// `value` and `drift` have normal intervals at the goal's level. A drift counts from
   /// `significance` standard errors on.

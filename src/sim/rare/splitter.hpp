@@ -1,15 +1,17 @@
-// Fixed-effort importance splitting for one probability (Garvels 2000). Pilots settle the
-// importance function, the levels and the effort. The repeats share no draw with them, so each is
-// unbiased.
+// Estimates one rare probability. An importance function leads the paths to the part of the goal
+// that it takes for the nearest, and may starve another that is likelier. So each alternative of
+// the goal has an ascent of its own, and their estimates are summed.
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <vector>
 
-#include "sim/rare/climb.hpp"
+#include "sim/rare/ascent.hpp"
 
 namespace cosmos::sim {
+
+/// Plain simulation does better from here on.
+inline constexpr double common_chance = 0.01;
 
 class NoPathToGoal : public Error {
  public:
@@ -18,28 +20,29 @@ class NoPathToGoal : public Error {
 
 class Splitter {
  public:
-  /// How long to look for a way to the goal before giving up.
-  enum class Search : std::uint8_t { brief, thorough };
-
   /// For the chance that `sample` holds, which is `accepted` or its negation. `options.importance`
   /// is the user's, if any. Throws NoPathToGoal if no pilot gets there, and Abandoned.
-  Splitter(const Model& model, const Monitor& monitor, const Expr& sample, EngineOptions options,
-           std::uint64_t seed, Search effort, const ShouldStop& should_stop);
+  Splitter(const Model& model, const Monitor& monitor, const Expr& sample,
+           const EngineOptions& options, std::uint64_t seed, Search effort,
+           const ShouldStop& should_stop);
 
   /// Adds the firings that it took. Throws Abandoned.
   double repeat(std::uint64_t seed, const ShouldStop& should_stop, std::uint64_t& firings) const;
 
   [[nodiscard]] double first_guess() const { return first_guess_; }
-  /// The winners of even the best pilot descend from very few states.
-  [[nodiscard]] bool is_doubtful() const { return is_doubtful_; }
-  [[nodiscard]] const Simulator& simulator() const { return *simulator_; }
+  /// Whether an ascent that matters has no good importance function.
+  [[nodiscard]] bool is_doubtful() const;
+  [[nodiscard]] const Simulator& simulator() const { return parts_[0].ascent->simulator(); }
 
  private:
-  Query query_;
-  std::unique_ptr<Simulator> simulator_;
-  std::vector<Stage> stages_;
-  double first_guess_ = 1;
-  bool is_doubtful_ = false;
+  struct Part {
+    Expr goal;  ///< Over the state in which a path ends.
+    std::unique_ptr<Ascent> ascent;
+  };
+  void plan(const Expr& sample, const ShouldStop& should_stop);
+
+  std::vector<Part> parts_;  ///< The likeliest first.
+  double first_guess_ = 0;
 };
 
 }  // namespace cosmos::sim

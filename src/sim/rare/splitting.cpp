@@ -14,9 +14,6 @@
 namespace cosmos::sim {
 namespace {
 
-/// Plain simulation does better from here on.
-constexpr double common_chance = 0.01;
-
 bool is_acceptance(const Sample& sample) {
   const Expr accepted = Expr::leaf(Op::accepted, Type::boolean);
   return sample.condition.is(1) && (sample.value == accepted || sample.value == !accepted);
@@ -68,16 +65,16 @@ struct RareSide {
 
   RareSide(const Study& study, std::size_t column, const ShouldStop& should_stop) {
     const Sample& sample = study.query.samples[column];
-    const auto splitter_of = [&](const Expr& event, Splitter::Search effort) {
+    const auto splitter_of = [&](const Expr& event, Search effort) {
       return std::make_unique<Splitter>(study.model, study.query.monitors[sample.monitor], event,
                                         in_lanes(study), offspring(~study.options.seed, column),
                                         effort, should_stop);
     };
-    splitter = splitter_of(sample.value, Splitter::Search::thorough);
+    splitter = splitter_of(sample.value, Search::thorough);
     if (unit() < 1 - common_chance || !may_ask_about_failure(study.query.formulas[0], sample))
       return;
     try {
-      splitter = splitter_of(!sample.value, Splitter::Search::brief);
+      splitter = splitter_of(!sample.value, Search::brief);
       is_failure = true;
     } catch (const NoPathToGoal&) {
       is_failure = false;  // It may be certain, and plain paths can at least bound it.
@@ -165,6 +162,17 @@ class Repeats final : public Sampler {
   std::vector<RareSide> sides_;
 };
 
+/// Most repeats are then far too low. A run that was cut short has had no chance to see the others.
+void allow_for_poor_importance(const Formula& formula, Result& result) {
+  result.notes.emplace_back(
+      "no good importance function was found, so the rare event may be underestimated; try "
+      "--importance");
+  if (result.stopped == Stop::width || result.stopped == Stop::decided) return;
+  result.high = stats::infinity;
+  if (is_arithmetic(formula)) result.low = -stats::infinity;
+  if (result.verdict && result.low <= result.verdict->bound) result.verdict->holds.reset();
+}
+
 void describe_as_split(const Formula& formula, const RareSide& side, Result& result) {
   result.method = "splitting";
   result.guaranteed = false;
@@ -225,12 +233,8 @@ Estimation estimate_by_splitting(const Study& study) {
   Estimation found = estimate(*repeats, options, study.warnings);
   found.is_split = true;
   const auto is_doubtful = [](const RareSide& side) { return side.splitter->is_doubtful(); };
-  if (std::ranges::any_of(repeats->sides(), is_doubtful)) {
-    found.results[0].notes.emplace_back(
-        "no good importance function was found, so the rare event may be underestimated; try "
-        "--importance");
-  }
-
+  if (std::ranges::any_of(repeats->sides(), is_doubtful))
+    allow_for_poor_importance(study.query.formulas[0], found.results[0]);
   describe_as_split(study.query.formulas[0], first, found.results[0]);
   return found;
 }

@@ -13,7 +13,8 @@ namespace cosmos::sim {
 /// The states in which legs passed a level. One that has won stands for itself at every level.
 struct Population {
   std::vector<double> importance{Legs::failed};
-  std::vector<double> snapshots;       ///< Empty for the initial state.
+  std::vector<double> masses{1};  ///< They sum to an unbiased estimate of the chance of passing.
+  std::vector<double> snapshots;  ///< Empty for the initial state.
   std::vector<std::uint32_t> parents;  ///< In the population before.
 
   [[nodiscard]] std::size_t size() const { return importance.size(); }
@@ -21,6 +22,9 @@ struct Population {
     const std::size_t length = snapshots.size() / size();
     return std::span(snapshots).subspan(member * length, length);
   }
+  void add(double reached, double mass, std::span<const double> snapshot, std::uint32_t parent);
+  /// Returns their mass.
+  double remove_winners();
 };
 
 struct Stage {
@@ -37,7 +41,7 @@ class StageRunner {
   StageRunner(const Simulator& simulator, const ShouldStop& should_stop)
       : simulator_(simulator), should_stop_(should_stop) {}
 
-  /// Every member gets the same number of legs in expectation, and within one of it in fact.
+  /// Members of equal mass get the same number of legs in expectation, and within one in fact.
   Population run(const Population& starts, Stage stage, std::uint64_t seed);
   /// The importances above `floor` that the same legs reach if no level ends them.
   std::vector<double> scout(const Population& starts, std::uint64_t legs, double floor,
@@ -61,6 +65,7 @@ class StageRunner {
   PathBatch batch_;
   std::vector<std::int32_t> start_of_row_;
   std::vector<double> ends_;
+  std::vector<double> odds_;
   std::uint64_t firings_ = 0;
   std::uint64_t legs_ = 0;
 };
