@@ -62,5 +62,17 @@ TEST_CASE("long junctions, products and maxima keep their value and their faults
                        Error);
 }
 
+TEST_CASE("a long sum that is not a number fails a comparison, as a short one does") {
+  Model model{.variables = {{.name = "ready", .high = 1}, {.name = "done", .high = 1}}};
+  const Expr ready = to_real(model.read(0));
+  std::vector<Expr> ratios;
+  for (int i = 1; i <= 70; ++i) ratios.push_back(number(i) * ready / ready);
+  const Delay delay{Law::exponential, {number(2)}};
+  model.events = {
+      guarded_event("prepare", delay, equal(model.read(0), whole(0)), {{0, whole(1)}}),
+      guarded_event("end", delay, less(number(1), Expr::make(Op::add, ratios)), {{1, whole(1)}})};
+  check_erlang(model, equal(model.read(1), whole(1)), 2, 2);
+}
+
 }  // namespace
 }  // namespace cosmos::oracle

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <limits>
 
 #include "jit/evaluator.hpp"
 #include "sim/delay.hpp"
@@ -17,8 +16,11 @@ using jit::Real;
 std::string shape_name(std::size_t number) { return "shape" + std::to_string(number); }
 std::string law_name(std::size_t number) { return "law" + std::to_string(number); }
 
+/// A NaN that no arithmetic gives: a sum with 0/0 in it is no fault, and may still be compared.
+constexpr std::uint64_t fault_bits = 0x7FFC'0000'0000'FA17;
+
 void leave_with(jit::Code& code, jit::Faults& faults, Real value) {
-  code.leave(select(faults.take_failed(), std::numeric_limits<double>::quiet_NaN(), value));
+  code.leave(select(faults.take_failed(), std::bit_cast<double>(fault_bits), value));
 }
 
 constexpr std::size_t longest_run = 64;
@@ -108,7 +110,7 @@ void Routines::define(const Expr& shape, std::size_t number) {
     const jit::Word given = *jit::element<std::uint64_t>(arguments, leaf.index());
     if (leaf.op() == nested_call) {
       const Real result = code->call(evaluate_nested, code->address_of(this), given, state);
-      const jit::Mask has_failed = !(result <= std::numeric_limits<double>::infinity());
+      const jit::Mask has_failed = bits_of(result) == fault_bits;
       return {.value = as_type(leaf.type(), select(has_failed, 0, result)),
               .fault = faults.at({}, has_failed, result)};
     }
