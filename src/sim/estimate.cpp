@@ -9,8 +9,8 @@
 #include <utility>
 
 #include "sim/batches.hpp"
+#include "sim/bounds/path_bounds.hpp"
 #include "sim/endings.hpp"
-#include "sim/path_bounds.hpp"
 #include "sim/ranks/shared_run.hpp"
 #include "sim/stopping.hpp"
 #include "stats/estimator.hpp"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "jit/path_statistics.hpp"
-#include "sim/curve.hpp"
+#include "sim/bounds/curve.hpp"
 #include "sim/job.hpp"
 
 namespace cosmos::sim {

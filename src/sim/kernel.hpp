@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "jit/module.hpp"
-#include "sim/curve.hpp"
+#include "sim/bounds/curve.hpp"
 #include "sim/dynamics.hpp"
 #include "sim/job.hpp"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "random_case.hpp"
-#include "sim/path_bounds.hpp"
+#include "sim/bounds/path_bounds.hpp"
 #include "sim/simulator.hpp"
 
 namespace cosmos::oracle {

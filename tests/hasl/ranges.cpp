@@ -3,7 +3,7 @@
 
 #include "../lha/one_path.hpp"
 #include "lha/generated.hpp"
-#include "sim/path_bounds.hpp"
+#include "sim/bounds/path_bounds.hpp"
 
 namespace cosmos::hasl {
 namespace {

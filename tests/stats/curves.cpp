@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "sim/curve.hpp"
+#include "sim/bounds/curve.hpp"
 
 namespace cosmos::sim {
 namespace {

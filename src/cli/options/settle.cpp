@@ -182,7 +182,7 @@ void settle(Options& options) {
   refuse_if(options.lists_paths && options.task != Task::explain,
             "--paths goes with 'cosmos counterexample'");
   refuse_if(options.caps_paths && !options.lists_paths &&
-                !(options.task == Task::explain && options.interactive),
+                (options.task != Task::explain || !options.interactive),
             "--max-paths caps the --paths of a counterexample; --max-run caps a simulation");
   if (options.task == Task::explore) return check_exploring(options);
   settle_space_files(options);

@@ -5,6 +5,24 @@
 #include "exact/numeric/parallel.hpp"
 
 namespace cosmos::exact {
+namespace {
+
+void add_weighted(double weight, const std::vector<Bounds>& values, const StateSet& wanted,
+                  std::vector<Bounds>& sums) {
+  if (weight == 0) return;
+  wanted.for_each([&](StateId state) {
+    sums[state].low += weight * values[state].low;
+    sums[state].high += weight * values[state].high;
+  });
+}
+
+Bounds hull_of_all(const std::vector<Bounds>& values) {
+  Bounds hull = Bounds::none();
+  for (const Bounds& value : values) hull.include(value);
+  return hull;
+}
+
+}  // namespace
 
 Backward::Backward(const Chain& chain, const Horizon& horizon, Accuracy accuracy,
                    const Settings& settings)
@@ -76,19 +94,13 @@ std::vector<Bounds> Backward::poisson_mixture(const StepCount& count, const Stat
   const bool earns = !horizon_.gains.empty();
   Bounds stopped = Bounds::none();
   (~horizon_.moving).for_each([&](StateId state) { stopped.include(values_[state]); });
-  Bounds start = Bounds::none();
-  for (const Bounds& value : values_) start.include(value);
+  const Bounds start = hull_of_all(values_);
 
   std::vector<Bounds> sums(values_.size());
   double most_in_a_step = 0;
   for (;;) {
     const std::uint64_t taken = steps_;
-    if (const double weight = count.probability(taken); weight > 0) {
-      wanted.for_each([&](StateId state) {
-        sums[state].low += weight * values_[state].low;
-        sums[state].high += weight * values_[state].high;
-      });
-    }
+    add_weighted(count.probability(taken), values_, wanted, sums);
     const Census before = census_;
     step();
     if (taken == 0) most_in_a_step = std::max(0.0, census_.hull.high);

@@ -138,7 +138,8 @@ void refuse_endless_growth(const Model& model, const std::vector<Move>& moves, c
   for (const StateId state : newest_ancestry(chain)) line.push_back(valuation(state));
   for (std::size_t length = 1; length < line.size(); ++length) {
     std::vector<double> shift(model.variables.size());
-    std::ranges::transform(line[0], line[length], shift.begin(), std::minus<double>());
+    std::ranges::transform(line[0], line[length], shift.begin(),
+                           [](double now, double before) { return now - before; });
     const auto repeats = [&](std::size_t i) {
       const Ray ray(line[i + 1], line[i], shift, turns);
       return ray.fits(model) &&

@@ -1,7 +1,7 @@
 // Locations that reach each other form a stage, and a path passes through stages in order. A clock
 // that a stage never sets bounds the stay in it; a variable then moves by at most that stay times
 // its rate. Updates within a stage are iterated, with widening (Cousot and Cousot 1977).
-#include "sim/monitor_bounds.hpp"
+#include "sim/bounds/monitor_bounds.hpp"
 
 #include <algorithm>
 #include <functional>

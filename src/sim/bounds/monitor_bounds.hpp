@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "sim/monitor_ranges.hpp"
+#include "sim/bounds/monitor_ranges.hpp"
 
 namespace cosmos::sim {
 

@@ -1,4 +1,4 @@
-#include "sim/curve_bounds.hpp"
+#include "sim/bounds/curve_bounds.hpp"
 
 #include <algorithm>
 #include <cmath>

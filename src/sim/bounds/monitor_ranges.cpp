@@ -1,4 +1,4 @@
-#include "sim/monitor_ranges.hpp"
+#include "sim/bounds/monitor_ranges.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // Both searches halve the duration until interval bounds prove a stretch harmless. Sampling alone,
 // however adaptive, would miss a narrow spike.
-#include "sim/curve.hpp"
+#include "sim/bounds/curve.hpp"
 
 #include <algorithm>
 #include <boost/math/quadrature/gauss_kronrod.hpp>
@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "core/monitor.hpp"
-#include "sim/curve_bounds.hpp"
+#include "sim/bounds/curve_bounds.hpp"
 
 namespace cosmos::sim {
 namespace {

@@ -1,10 +1,10 @@
-#include "sim/path_bounds.hpp"
+#include "sim/bounds/path_bounds.hpp"
 
 #include <algorithm>
 
 #include "core/invariants.hpp"
 #include "core/linear.hpp"
-#include "sim/monitor_bounds.hpp"
+#include "sim/bounds/monitor_bounds.hpp"
 
 namespace cosmos::sim {
 namespace {
