@@ -20,12 +20,7 @@ double latest_tie(double date) { return date * (1 + rounding_tolerance); }
 
 HeapScheduler::HeapScheduler(const HeapTables& tables)
     : tables_(tables),
-      live_{std::vector<std::int32_t>(tables.variables.size()),
-            std::vector(tables.variables.size(), Agent::none),
-            tables.agents,
-            tables.urns,
-            std::vector<double>(tables.details.size(), -1),
-            boost::dynamic_bitset<>(tables.urns.size())},
+      live_(tables),
       dice_(tables),
       clocks_(tables.choices.size()),
       gauges_(tables.tally_count) {
@@ -49,54 +44,19 @@ HeapScheduler::HeapScheduler(const HeapTables& tables)
     agent.is_stale = false;
   }
   stale_.clear();
-  initial_ = live_;
+  live_.keep_as_initial();
   gauges_.keep_as_initial();
 }
 
 void HeapScheduler::restart(const Xoshiro<std::uint64_t>& random) {
-  roll_back();
+  for (const std::uint32_t id : stale_) live_.agents[id].is_stale = false;
+  stale_.clear();
+  live_.roll_back();
   dice_.restart(random);
   now_ = 0;
   clocks_.clear();
   gauges_.restart();
   for (const std::uint32_t id : initially_stale_) mark_stale(id);
-}
-
-void HeapScheduler::roll_back() {
-  for (const std::uint32_t id : stale_) live_.agents[id].is_stale = false;
-  stale_.clear();
-  live_.stirred = initial_.stirred;
-  for (std::size_t i = 0; i < live_.urns.size(); ++i)
-    live_.urns[i].restore(initial_.urns[i], !journal_.is_kept);
-  if (journal_.is_kept) {
-    for (const VariableId id : journal_.variables) {
-      live_.values[id] = initial_.values[id];
-      live_.first_sleepers[id] = initial_.first_sleepers[id];
-    }
-    for (const std::uint32_t id : journal_.agents) {
-      const Agent& agent = live_.agents[id] = initial_.agents[id];
-      if (agent.kind == Agent::Kind::general) live_.remaining[agent.detail] = -1;
-    }
-    for (const auto& [urn, bucket, seat] : journal_.seats)
-      live_.urns[urn].restore_seat(initial_.urns[urn], bucket, seat);
-  } else {
-    std::ranges::copy(initial_.values, live_.values.begin());
-    live_.first_sleepers = initial_.first_sleepers;
-    live_.agents = initial_.agents;
-    live_.remaining = initial_.remaining;
-  }
-  journal_.variables.clear();
-  journal_.agents.clear();
-  journal_.seats.clear();
-  journal_.is_kept = true;
-}
-
-inline void HeapScheduler::note_agent(std::uint32_t id) {
-  if (journal_.is_kept) journal_.agents.push_back(id);
-}
-
-inline void HeapScheduler::note_variable(VariableId id) {
-  if (journal_.is_kept) journal_.variables.push_back(id);
 }
 
 inline VariableId HeapScheduler::blocking_place(const Agent& agent) const {
@@ -109,29 +69,6 @@ inline VariableId HeapScheduler::blocking_place(const Agent& agent) const {
   return blocking;
 }
 
-inline void HeapScheduler::sleep(std::uint32_t id, VariableId place) {
-  note_agent(id);
-  note_variable(place);
-  live_.agents[id].link = std::exchange(live_.first_sleepers[place], id);
-}
-
-inline std::uint32_t HeapScheduler::take_seat(std::uint32_t id) {
-  const Agent& agent = live_.agents[id];
-  if (agent.urn != 0) live_.stirred.set(agent.urn);
-  return live_.urns[agent.urn].add(agent.bucket, id);
-}
-
-/// Returns the member that moves to the seat.
-inline std::uint32_t HeapScheduler::vacate(const Agent& agent, std::uint32_t seat) {
-  Urn& urn = live_.urns[agent.urn];
-  if (journal_.is_kept) {
-    const auto last = static_cast<std::uint32_t>(urn.bucket(agent.bucket).members.size() - 1);
-    journal_.seats.push_back({agent.urn, agent.bucket, seat});
-    journal_.seats.push_back({agent.urn, agent.bucket, last});
-  }
-  return urn.remove(agent.bucket, seat);
-}
-
 inline void HeapScheduler::mark_stale(std::uint32_t id) {
   if (!std::exchange(live_.agents[id].is_stale, true)) stale_.push_back(id);
 }
@@ -139,12 +76,13 @@ inline void HeapScheduler::mark_stale(std::uint32_t id) {
 /// For an agent that is on no place's list and in no bucket.
 inline void HeapScheduler::examine(std::uint32_t id) {
   Agent& agent = live_.agents[id];
-  if (const VariableId place = blocking_place(agent); place != Agent::none) return sleep(id, place);
+  if (const VariableId place = blocking_place(agent); place != Agent::none)
+    return live_.sleep(id, place);
   if (agent.kind == Agent::Kind::plain) {
-    take_seat(id);
+    live_.take_seat(id);
     return;
   }
-  note_agent(id);
+  live_.note_agent(id);
   agent.is_awake = true;
   agent.link = Agent::none;
   mark_stale(id);
@@ -179,7 +117,7 @@ void HeapScheduler::follow_keys(VariableId variable, std::int32_t before) {
     const VariableId flag = tables_.flag_of(variable, value);
     if (flag == Agent::none) continue;
     live_.values[flag] = tokens;
-    note_variable(flag);
+    live_.note_variable(flag);
     tell(tables_.variables[flag].arc_readers);
     if (tokens > 0) wake_sleepers(flag);
   }
@@ -187,7 +125,7 @@ void HeapScheduler::follow_keys(VariableId variable, std::int32_t before) {
 
 void HeapScheduler::write(VariableId variable, std::int32_t value) {
   const std::int32_t before = std::exchange(live_.values[variable], value);
-  note_variable(variable);
+  live_.note_variable(variable);
   tell_readers(variable, before);
   for (const std::uint32_t tally : tables_.variables[variable].tallies.of(tables_.indices)) {
     gauges_.move(tally, static_cast<double>(value) - before, now_);
@@ -209,20 +147,20 @@ void HeapScheduler::reweigh(std::uint32_t id, double weight) {
   agent.weight = weight;
   if (agent.link != Agent::none) {
     if (weight > 0 && urn.bucket(agent.bucket).bound == Urn::bound_of(weight)) return;
-    const std::uint32_t moved = vacate(agent, agent.link);
-    note_agent(moved);
+    const std::uint32_t moved = live_.vacate(agent, agent.link);
+    live_.note_agent(moved);
     live_.agents[moved].link = agent.link;
     agent.link = Agent::none;
   }
   if (weight == 0) return;
   agent.bucket = urn.bucket_for(weight);
-  agent.link = take_seat(id);
+  agent.link = live_.take_seat(id);
 }
 
 void HeapScheduler::refresh(std::uint32_t id) {
   Agent& agent = live_.agents[id];
   const VariableId place = blocking_place(agent);
-  note_agent(id);
+  live_.note_agent(id);
   agent.is_stale = false;
   agent.is_awake = place == Agent::none;
   if (agent.kind == Agent::Kind::gate) {
@@ -239,7 +177,7 @@ void HeapScheduler::refresh(std::uint32_t id) {
       reweigh(id, weight);
     }
   }
-  if (!agent.is_awake) sleep(id, place);
+  if (!agent.is_awake) live_.sleep(id, place);
 }
 
 /// A general choice that is enabled waits in the heap, and then, if others tie with it, in an urn.
@@ -283,8 +221,8 @@ inline bool HeapScheduler::try_draw(const Urn& urn, double uniform) {
   const Agent& agent = live_.agents[chosen_];
   const VariableId place = agent.kind == Agent::Kind::plain ? blocking_place(agent) : Agent::none;
   if (place == Agent::none) return level < agent.weight;
-  vacate(agent, seat);
-  sleep(chosen_, place);
+  live_.vacate(agent, seat);
+  live_.sleep(chosen_, place);
   return false;
 }
 
@@ -432,7 +370,7 @@ void HeapScheduler::assign(const HeapTables::Detail& detail) {
     }
     const std::int32_t before =
         std::exchange(live_.values[change.target], static_cast<std::int32_t>(tokens));
-    note_variable(change.target);
+    live_.note_variable(change.target);
     if (change.is_read) tell_readers(change.target, before);
   }
   for (const HeapTables::Step& change :
@@ -448,14 +386,11 @@ void HeapScheduler::assign(const HeapTables::Detail& detail) {
   // Its seat is known now, so it is cheaper to retire at once than when it is next drawn.
   if (agent.kind == Agent::Kind::plain) {
     if (const VariableId place = blocking_place(agent); place != Agent::none) {
-      vacate(agent, chosen_seat_);
-      sleep(chosen_, place);
+      live_.vacate(agent, chosen_seat_);
+      live_.sleep(chosen_, place);
     }
   }
-  if (journal_.is_kept) {
-    journal_.is_kept =
-        2 * (journal_.agents.size() + journal_.variables.size()) < live_.agents.size();
-  }
+  live_.give_up_long_journal();
   return agent.event;
 }
 

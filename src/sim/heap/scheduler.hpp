@@ -2,14 +2,13 @@
 // keep their dates in a binary heap; the pooled events, and those due now, are drawn from urns.
 #pragma once
 
-#include <boost/dynamic_bitset.hpp>
 #include <vector>
 
 #include "sim/guide.hpp"
 #include "sim/heap/clock_heap.hpp"
 #include "sim/heap/dice.hpp"
 #include "sim/heap/gauges.hpp"
-#include "sim/heap/tables.hpp"
+#include "sim/heap/ledger.hpp"
 
 namespace cosmos::sim {
 
@@ -37,35 +36,9 @@ class HeapScheduler {
   void settle_tallies(double date) { gauges_.settle(date); }
 
  private:
-  /// All that a path changes and the next must find as it was, down to the order within buckets.
-  struct Progress {
-    std::vector<std::int32_t> values;
-    std::vector<std::uint32_t> first_sleepers;  ///< By variable.
-    std::vector<Agent> agents;
-    std::vector<Urn> urns;
-    /// With age memory, by detail: what is left of a delay that was stopped, or a negative number.
-    std::vector<double> remaining;
-    /// Holds at least the urns of instants that are not empty.
-    boost::dynamic_bitset<> stirred;
-  };
-  struct Seat {
-    std::uint32_t urn, bucket, seat;
-  };
-  /// What has changed since the start, until there is so much that copying all is cheaper.
-  struct Journal {
-    bool is_kept = false;
-    std::vector<VariableId> variables;
-    std::vector<std::uint32_t> agents;
-    std::vector<Seat> seats;
-  };
-
-  void roll_back();
-  void note_agent(std::uint32_t id);
-  void note_variable(VariableId id);
-
   /// A place that fails an arc of the agent, or `Agent::none`.
   [[nodiscard]] VariableId blocking_place(const Agent& agent) const;
-  void sleep(std::uint32_t id, VariableId place);
+
   void examine(std::uint32_t id);
   void wake_sleepers(VariableId place);
   void tell(Slice readers);
@@ -73,8 +46,6 @@ class HeapScheduler {
   void follow_keys(VariableId variable, std::int32_t before);
   void write(VariableId variable, std::int32_t value);
 
-  std::uint32_t take_seat(std::uint32_t id);
-  std::uint32_t vacate(const Agent& agent, std::uint32_t seat);
   void mark_stale(std::uint32_t id);
   void reweigh(std::uint32_t id, double weight);
   void refresh(std::uint32_t id);
@@ -91,9 +62,7 @@ class HeapScheduler {
   void assign(const HeapTables::Detail& detail);
 
   const HeapTables& tables_;
-  Progress live_;
-  Progress initial_;
-  Journal journal_;
+  HeapLedger live_;
   std::vector<std::uint32_t> initially_stale_;
 
   HeapDice dice_;
