@@ -53,8 +53,8 @@ def subcommand(name: str, make: Caller) -> Caller:
 
 
 def exported(extension: str) -> Caller:
-    net: Callable[[int], Net] = models.ring if extension == "prism" else factory
-    return subcommand("export", lambda n: on_net(net(n), f"--output x.{extension}"))
+    return subcommand("export", lambda n: on_net(
+        models.ring(n) if extension == "prism" else factory(n), f"--output x.{extension}"))
 
 
 def many_results(arguments: str) -> Caller:
