@@ -30,23 +30,21 @@ class HeapDice {
            (1 - 0x1p-53);
   }
   double exponential() { return boost::random::exponential_distribution<>()(random_); }
-  /// Uniforms are made a few at a time, and `foresee` is shown them before the first is used.
-  template <class Foresee>
-  double foreseen_uniform(const Foresee& foresee) {
-    if (foreseen_left_ == 0) {
-      for (double& value : foreseen_) value = uniform();
-      foresee(foreseen_);
-      foreseen_left_ = foreseen_.size();
-    }
-    return foreseen_[--foreseen_left_];
+
+  using Foreseen = std::array<double, 16>;
+  /// Makes the next few uniforms and shows them, unless some of the last are left.
+  const Foreseen* foresee() {
+    if (foreseen_left_ > 0) return nullptr;
+    for (double& value : foreseen_) value = uniform();
+    foreseen_left_ = foreseen_.size();
+    return &foreseen_;
   }
+  double foreseen_uniform() { return foreseen_[--foreseen_left_]; }
 
   /// Of a general choice.
   double delay(const Agent& agent, StateView state);
   const HeapTables::Outcome& outcome(const std::vector<HeapTables::Outcome>& outcomes,
                                      StateView state);
-
-  using Foreseen = std::array<double, 16>;
 
  private:
   const HeapTables& tables_;

@@ -276,7 +276,8 @@ inline void HeapScheduler::prefetch_likely(const HeapDice::Foreseen& uniforms) c
 
 inline double HeapScheduler::pool_uniform() {
   if (live_.agents.size() < least_foreseen) return dice_.uniform();
-  return dice_.foreseen_uniform([&](const auto& uniforms) { prefetch_likely(uniforms); });
+  if (const HeapDice::Foreseen* uniforms = dice_.foresee()) prefetch_likely(*uniforms);
+  return dice_.foreseen_uniform();
 }
 
 [[gnu::flatten]] double HeapScheduler::schedule() {

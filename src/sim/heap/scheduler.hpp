@@ -57,7 +57,8 @@ class HeapScheduler {
   bool try_draw(const Urn& urn, double uniform);
   bool draw_instant();
   void choose_among_due(double date);
-  void prefetch_likely(const HeapDice::Foreseen& uniforms) const;
+  /// Unless it is inlined first, GCC drops the call as having no effect.
+  [[gnu::always_inline]] inline void prefetch_likely(const HeapDice::Foreseen& uniforms) const;
   double pool_uniform();
   void assign(const HeapTables::Detail& detail);
 
